@@ -1,0 +1,1 @@
+"""Reading addresses: canonical forms, repo slugs, identifiers and click trackers."""

@@ -1,0 +1,1 @@
+"""From a tree to the main content: blocks, scores, text, Markdown and metadata."""

@@ -1,0 +1,1 @@
+"""What kind of page this is, whether to keep it, and which of its links count."""

@@ -1,0 +1,60 @@
+"""The steps from a parsed page to a document. Each item pipeline runs one; `extract` runs them all."""
+
+from collections.abc import Callable
+
+from crawler.addresses.identifiers import identify
+from crawler.document import Document
+from crawler.extraction.assembly import assemble
+from crawler.extraction.selection import select
+from crawler.fetched import Fetched
+from crawler.judging.gates import gate_link_position, gate_owner_diversity, gate_self_promotion
+from crawler.judging.links import collect_links
+from crawler.judging.policy import refuse
+from crawler.options import Options
+from crawler.reading import ParsedPage, read
+
+Stage = Callable[[Document, ParsedPage, Options], None]
+
+
+def begin(page: ParsedPage) -> Document:
+    """The document before any stage: metadata only."""
+    metadata, identity = page.content.metadata, identify(page.url)
+    return Document(
+        page.url,
+        kind=identity.kind if identity and identity.kind in ("paper", "model", "dataset") else "page",
+        title=metadata.title,
+        authors=metadata.authors,
+        published=metadata.published,
+        language=metadata.language,
+        archetype=page.judgement.archetype,
+        refusal=page.failure,
+        kept=list(range(len(page.content.blocks))),
+    )
+
+
+def strip(document: Document, page: ParsedPage, options: Options) -> None:
+    document.kept, document.extraction = select(page.content, options.extraction)
+    document.text, document.markdown = assemble(page.content, document.kept)
+
+
+STAGES: tuple[Stage, ...] = (
+    strip,
+    refuse,
+    collect_links,
+    gate_link_position,
+    gate_self_promotion,
+    gate_owner_diversity,
+)
+
+
+def run_stages(page: ParsedPage, options: Options) -> Document:
+    document = begin(page)
+    for stage in STAGES:
+        stage(document, page, options)
+    return document
+
+
+def extract(html: bytes | str, url: str | None = None, options: Options | None = None) -> Document:
+    """Extract and judge one page, with no network. `refusal` is None if a crawl would keep it."""
+    options = options or Options()
+    return run_stages(read(Fetched(url or "", html), options), options)

@@ -1,0 +1,1 @@
+"""The stages that decide, in the order of `ITEM_PIPELINES`."""
