@@ -1,9 +1,16 @@
 """What extraction learns from a tree, as plain data that can leave the worker process."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from itertools import starmap
+from operator import attrgetter
 from typing import Any, Literal
 
 Region = Literal["body", "nav", "header", "footer", "aside", "form"]
+
+# A container that Markdown shows: (tag, index of the enclosing frame or -1, detail). Frames are in page order.
+# The detail is the start of an `ol`, the value of an `li`, (rowspan, colspan) of a cell, and for a `table` the
+# index after its last frame, or None if it only lays the page out. Plain tuples are the cheapest to make and pickle.
+Frame = tuple[str, int, Any]
 
 
 @dataclass(slots=True)
@@ -15,6 +22,30 @@ class Block:
     region: Region = "body"
     link_chars: int = 0
     score: float = 0.0  # the chance that it is main content
+    frame: int = -1  # the innermost list item, quote or cell that holds it: an index into `Content.frames`
+    marked: str = ""  # the text with inline marks (see `marks`), if it has any; for `pre`, the language
+    hidden: bool = False  # no reader sees it, not even by opening a tab or panel
+
+
+@dataclass(slots=True)
+class Figure:
+    """Images that stand between blocks, with no text of their own."""
+
+    before: int  # index of the next block
+    frame: int
+    marked: str
+    start: int = 0  # the blocks of the nearest enclosing element that has text
+    end: int = 0
+
+
+@dataclass(slots=True)
+class Container:
+    """The element that holds nearly all of the body's text: what the coverage guard falls back on."""
+
+    label: str
+    share: float
+    start: int
+    end: int
 
 
 @dataclass(slots=True)
@@ -57,3 +88,23 @@ class Content:
     blocks: list[Block] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     metadata: Metadata = field(default_factory=Metadata)
+    frames: list[Frame] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    engine: str = "auto"  # what gave the scores: an engine, or "given" where the caller named the content
+    container: Container | None = None
+    # Chances of article, forum, product, listing, collection, documentation and service; empty for given content.
+    page_types: dict[str, float] = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Rows of plain values pickle several times faster than objects."""
+        state = {each.name: getattr(self, each.name) for each in fields(self)}
+        for name, row_type in _ROW_TYPES.items():
+            state[name] = list(map(attrgetter(*row_type.__slots__), state[name]))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, list(starmap(_ROW_TYPES[name], value)) if name in _ROW_TYPES else value)
+
+
+_ROW_TYPES: dict[str, Any] = {"blocks": Block, "links": Link, "figures": Figure}

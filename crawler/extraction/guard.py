@@ -1,0 +1,67 @@
+"""The coverage guard: catches a well-formed sliver of a page-builder page, and only ever grows the result."""
+
+from itertools import accumulate
+from typing import Any
+
+from crawler.extraction.content import Block, Container, Content
+from crawler.extraction.options import ExtractionOptions
+from crawler.extraction.walk import Node, Walker
+
+MAX_LABEL_CHARS = 60
+PARAGRAPH_BYTES = 80  # in UTF-8, so that scripts which say more in fewer characters count alike
+MAX_PARAGRAPH_LINK_SHARE = 0.5
+MANY_PIECES = ("forum", "listing", "collection")  # page types of which a small part is rightly kept
+
+
+def body_chars(block: Block) -> int:
+    return 0 if block.hidden else len(block.text)
+
+
+def dominant_container(page: Walker, options: ExtractionOptions) -> Container | None:
+    """Descend from `body` while one child has nearly all of its parent's text."""
+    before = [0, *accumulate(map(body_chars, page.blocks))]
+    if not before[-1] or before[-1] < options.guard_min_body_chars:
+        return None
+    found: Node | None = None
+    parent, parent_size = page.nodes[-1][0], before[-1]
+    for node in reversed(page.nodes):  # parents come before their children
+        size = before[node[3]] - before[node[2]]
+        if node[1] == parent and size >= options.guard_dominant_share * parent_size:
+            found, parent, parent_size = node, node[0], size
+    if found is None:
+        return None
+    _, _, start, end, tag, names, element = found
+    label = tag + (f"#{name}" if (name := element.get("id")) else "") + "".join(f".{name}" for name in names.split())
+    return Container(label[:MAX_LABEL_CHARS], parent_size / before[-1], start, end)
+
+
+def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tuple[list[int], dict[str, Any] | None]:
+    """The blocks to keep, and the guard's figures if it stepped in."""
+    container, blocks = content.container, content.blocks
+    if not options.guard or options.engine != "auto" or container is None:
+        return kept, None
+    body, kept_chars = sum(map(body_chars, blocks)), sum(len(blocks[index].text) for index in kept)
+    if kept_chars >= options.guard_max_kept_share * body:
+        return kept, None
+    if sum(content.page_types.get(name, 0.0) for name in MANY_PIECES) > 0.5:
+        return kept, None
+    span = range(container.start, container.end)
+    inside = [index for index in span if blocks[index].region == "body" and not blocks[index].hidden]
+    chars = sum(len(blocks[index].text) for index in inside)
+    paragraphs = sum(_is_paragraph(blocks[index]) for index in inside)
+    if chars < options.guard_min_gain * kept_chars or paragraphs < options.guard_min_paragraphs:
+        return kept, None
+    return sorted({*kept, *inside}), {
+        "container": container.label,
+        "container_share": round(container.share, 3),
+        "container_chars": chars,
+        "paragraphs": paragraphs,
+        "body_chars": body,
+        "kept_chars_before": kept_chars,
+    }
+
+
+def _is_paragraph(block: Block) -> bool:
+    return len(block.text.encode()) >= PARAGRAPH_BYTES and block.link_chars <= MAX_PARAGRAPH_LINK_SHARE * len(
+        block.text
+    )

@@ -1,0 +1,37 @@
+"""Inline markup inside a string, so that it is cheap to collect and is rendered only for the blocks that are kept.
+
+A mark stands between two NULs, which no parsed text can contain. Its first character gives its kind. Splitting at NUL
+leaves text at even places and marks at odd ones.
+"""
+
+EDGE = "\0"
+
+STRONG, EMPHASIS, STRIKE, CODE, SUPER, SUB, MATHS, LINK = "b", "i", "s", "c", "^", "_", "$", "a"
+END, IMAGE, LINE = "/", "!", "n"
+
+CLOSE = f"{EDGE}{END}{EDGE}"  # ends the innermost open span
+BREAK = f"{EDGE}{LINE}{EDGE}"
+
+
+def mark(kind: str, detail: object = "") -> str:
+    return f"{EDGE}{kind}{detail}{EDGE}"
+
+
+def span(kind: str, text: str) -> str:
+    return f"{mark(kind)}{text}{CLOSE}"
+
+
+def image(address: str, alt: str) -> str:
+    return mark(IMAGE, f"{' '.join(alt.split())}\n{address}")
+
+
+def unmarked(marked: str) -> str:
+    """The text alone, with its white space as written."""
+    return "".join(marked.replace(BREAK, " ").split(EDGE)[::2])
+
+
+def plain(marked: str) -> str:
+    """The text alone, with white space collapsed and line breaks kept."""
+    if BREAK in marked:
+        return "\n".join(filter(None, map(plain, marked.split(BREAK))))
+    return " ".join("".join(marked.split(EDGE)[::2]).split())

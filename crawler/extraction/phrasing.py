@@ -1,0 +1,283 @@
+"""The inline half of the walk: text, links, emphasis, formulas and images, gathered into the current block."""
+
+import re
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from crawler.extraction import marks
+from crawler.extraction.content import Block, Link, Region
+from crawler.extraction.context import ARIA_HIDDEN, COLLAPSED, TELLING_ATTRIBUTES, UNSEEN, attribute_flags
+from crawler.extraction.images import image_mark
+from crawler.extraction.marks import BREAK, CLOSE, EDGE, plain, unmarked
+from crawler.extraction.maths import formula, mathml_formula
+from crawler.extraction.parsing import Element
+from crawler.extraction.widgets import Widget, embedded, widget_of
+
+SPAN_KINDS = {
+    **dict.fromkeys(("b", "strong"), marks.STRONG),
+    **dict.fromkeys(("i", "em"), marks.EMPHASIS),
+    **dict.fromkeys(("s", "del", "strike"), marks.STRIKE),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), marks.CODE),
+}
+SPAN_MARKS = {tag: marks.mark(kind) for tag, kind in SPAN_KINDS.items()}
+ANCHOR_SIGNS = frozenset({"#", "¶", "§", "🔗", "↩", "↩︎", "↩️", "↑", "^", "⤴", "\u200b", "Permalink"})
+_NOTE_NUMBER = re.compile(r"\d{1,3}|[*†‡]{1,3}")
+_UNRAISED = re.compile(r"st|nd|rd|th|er|re|ère|e|ème|o|a|TM|SM|[\W_]*|[\[(].*[\])]", re.DOTALL)
+_ONE_TERM = re.compile(r"[-−–+]?[\w.,]+[-−+]?")
+_DRAWN_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
+MAX_SCRIPT_CHARS = 30  # a longer `sup` or `sub` is small print
+MAX_MARK_NESTING = 8
+
+
+class PhrasingWalker:
+    handlers: ClassVar[dict[Any, Callable[[Any, Element], None]]] = {}
+
+    def __init__(self, strict: bool) -> None:
+        self.strict = strict  # drop all that the semantic engine drops, even within a line
+        self.blocks: list[Block] = []
+        self.links: list[Link] = []
+        self.parts: list[str] = []  # text and marks of the block being read
+        self.region: Region = "body"
+        self.open_marks: list[str] = []  # spans that a block boundary would cut
+        self.flushes = 0
+        self.link_chars = 0
+        self.link_depth = 0
+        self.images = 0
+        self.lead_class = ""  # of the inline elements that open the block
+        self.seam = -1  # where in `parts` the last inline element ended
+        self.last_image = ""
+
+    def flush(self) -> None:
+        raise NotImplementedError
+
+    def block(self, element: Element) -> None:
+        raise NotImplementedError
+
+    def children(self, element: Element) -> None:
+        parts, handler_of, inline = self.parts, self.handlers.get, PhrasingWalker.inline
+        text = element.text
+        if text and (parts or not text.isspace()):
+            parts.append(text)
+        for child in element:
+            handler_of(child.tag, inline)(self, child)
+            text = child.tail
+            if text and (parts or not text.isspace()):
+                parts.append(text)
+
+    def skip(self, element: Element) -> None:
+        """Nothing in it is text for a reader."""
+
+    def links_only(self, element: Element) -> None:
+        for anchor in element.iter("a", "area"):
+            if (href := anchor.get("href")) is not None:
+                text = " ".join("".join(anchor.itertext()).split())
+                self.links.append(Link(href, text, len(self.blocks), self.region, False, anchor.get("rel", "")))
+
+    def is_special(self, element: Element) -> bool:
+        """Deal with an inline element that is hidden or a widget. False if it is ordinary."""
+        if names := element.get("class"):
+            if (widget := widget_of(names)) and self.widget(element, widget):
+                return True
+            if len(self.parts) < 2 and len(self.lead_class) < 200:
+                self.lead_class += " " + names
+        if TELLING_ATTRIBUTES.isdisjoint(element.keys()):
+            return False
+        flags = attribute_flags(element)
+        if flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None:
+            self.block(element)
+        elif flags & UNSEEN or (flags & (ARIA_HIDDEN | COLLAPSED) and (self.strict or _is_icon(element))):
+            self.links_only(element)
+        else:
+            if _DRAWN_BLOCK.search(element.get("style", "")) and self.parts:
+                self.parts.append(" ")
+            return False
+        return True
+
+    def widget(self, element: Element, widget: Widget) -> bool:
+        if widget == "formula":
+            math = element.find(".//math")
+            if math is not None:
+                self.math(math)
+            return math is not None
+        if widget == "embed":
+            replacement = embedded(element)
+            if replacement is not None:
+                self.children(replacement)
+            return replacement is not None
+        if widget == "note":
+            self.parts.append(" (")
+            self.children(element)
+            self.parts.append(") ")
+        elif widget == "line" or (widget == "unseen" and (self.strict or _has_hidden_twin(element))):
+            if self.parts:
+                self.parts.append(" ")
+            return False
+        else:
+            self.links_only(element)
+        return True
+
+    def inline(self, element: Element) -> None:
+        tag = element.tag
+        if tag != "span" and "-" in str(tag) and not self.parts and len(element):
+            self.block(element)  # a custom element that holds others
+        elif not self.is_special(element):
+            start, flushes = len(self.parts), self.flushes
+            touches = start == self.seam
+            self.children(element)
+            if touches and flushes == self.flushes:
+                self.separate(start)
+            self.seam = len(self.parts)
+
+    def separate(self, start: int, always: bool = False) -> None:
+        """Style sheets set touching elements apart. A capital or a number after a word shows where."""
+        parts = self.parts
+        before, after = unmarked("".join(parts[max(0, start - 3) : start]))[-2:], unmarked("".join(parts[start:][:3]))
+        if not before or not after or not after[0].isalnum() or after[0] >= "\u0e00":
+            return
+        last, first = before[-1], after[0]
+        word_ends = last.islower() or last in ".:!?%)"
+        starts_anew = (first.isupper() and (word_ends or last.isdigit())) or (first.isdigit() and last.islower())
+        if starts_anew or (always and last.isalnum()):
+            parts[start] = " " + parts[start]
+
+    def enclose(self, element: Element, opening: str) -> None:
+        if len(self.open_marks) >= MAX_MARK_NESTING:
+            self.children(element)
+            return
+        self.parts.append(opening)
+        self.open_marks.append(opening)
+        self.children(element)
+        self.open_marks.pop()
+        self.parts.append(CLOSE)
+
+    def styled(self, element: Element) -> None:
+        if not (element.keys() and self.is_special(element)):
+            self.enclose(element, SPAN_MARKS[element.tag])  # type: ignore[index]
+
+    def anchor(self, element: Element) -> None:
+        href = element.get("href")
+        if href is None:
+            self.inline(element)
+            return
+        if self.is_special(element):
+            return
+        parts, first_block, flushes, images = self.parts, len(self.blocks), self.flushes, self.images
+        start, touches = len(parts), len(parts) == self.seam
+        link = Link(href, "", first_block, self.region, False, element.get("rel", ""))
+        opening = f"{EDGE}{marks.LINK}{len(self.links)}{EDGE}"
+        self.links.append(link)
+        if len(element):
+            self.link_depth += 1
+            self.enclose(element, opening)
+            self.link_depth -= 1
+            link.wraps_image = self.images > images
+            if flushes != self.flushes:
+                texts = [block.text for block in self.blocks[first_block : first_block + 10]]
+                link.text = " ".join(" ".join([*texts, plain("".join(parts))]).split())
+                return
+            text = " ".join(unmarked("".join(parts[start:])).split())
+        else:
+            written = element.text or ""
+            parts += (opening, written, CLOSE)
+            text = " ".join(written.split())
+        link.text = text
+        if len(text) < 10 and "#" in href:
+            if text in ANCHOR_SIGNS:
+                del parts[start:]
+                return
+            if (
+                start
+                and _NOTE_NUMBER.fullmatch(number := text.lstrip("^"))
+                and _is_note_call(element, parts[start - 1])
+            ):
+                parts[start:] = (opening, f"[{number}]", CLOSE)
+                return
+        if touches and text:
+            self.separate(start, always=len(self.links) > 1 and self.links[-2].href != href)
+        self.link_chars += len(text)
+        self.seam = len(parts)
+
+    def script_level(self, element: Element) -> None:
+        """`sup` and `sub`: 10^9 must not become 109."""
+        if self.is_special(element):
+            return
+        parts, start, flushes = self.parts, len(self.parts), self.flushes
+        self.children(element)
+        if flushes != self.flushes:
+            return
+        inner = "".join(parts[start:])
+        written = unmarked(inner)
+        text, before = written.strip(), unmarked("".join(parts[max(0, start - 3) : start]))[-1:]
+        if not text or len(text) > MAX_SCRIPT_CHARS:
+            return
+        raised = element.tag == "sup"
+        if raised and element.find(".//a") is not None:
+            if not text.startswith(("[", "(")):
+                parts[start:] = ("[", inner, "]")
+        elif not (raised and _UNRAISED.fullmatch(text)):
+            kind = marks.SUPER if raised else marks.SUB
+            if before.strip() and (raised or before.isdigit() or not text.isdigit()):
+                text = kind + (text if _ONE_TERM.fullmatch(text) else f"({text})")
+            elif raised and not before.strip():
+                text = kind + text
+            parts[start:] = (" " * written[0].isspace(), marks.span(kind, text), " " * written[-1].isspace())
+
+    def quotation(self, element: Element) -> None:
+        self.parts.append("“")
+        self.children(element)
+        self.parts.append("”")
+
+    def spaced(self, element: Element) -> None:
+        self.parts.append(" ")
+        self.inline(element)
+        self.parts.append(" ")
+
+    def line_break(self, element: Element) -> None:
+        parts = self.parts
+        if not parts:
+            return
+        if parts[-1] is BREAK or (len(parts) > 1 and parts[-2] is BREAK and parts[-1].isspace()):
+            self.flush()
+        else:
+            parts.append(BREAK)
+
+    def image(self, element: Element) -> None:
+        self.images += 1
+        names, alt = element.get("class", ""), element.get("alt", "")
+        if alt and ("emoji" in names or "smiley" in names):
+            self.parts.append(alt)
+        elif alt and ("latex" in names or names in ("math", "tex")):
+            self.parts.append(formula(alt))
+        elif self.region != "nav" and (mark := image_mark(element)) and mark != self.last_image:
+            self.last_image = mark  # a lazy image is often followed by its twin for readers without scripts
+            self.parts.append(mark)
+        if len(element):
+            self.children(element)
+
+    def math(self, element: Element) -> None:
+        self.parts.append(mathml_formula(element))
+
+    def drawn_math(self, element: Element) -> None:
+        if not self.widget(element, "formula"):
+            self.parts.append(formula(element.get("aria-label", "")))
+
+    def script(self, element: Element) -> None:
+        if (kind := element.get("type", "")).startswith("math/tex"):
+            self.parts.append(formula(element.text or "", "display" in kind))
+
+
+def _is_icon(element: Element) -> bool:
+    """Icon fonts spell their glyphs as words."""
+    names = element.get("class", "")
+    return "icon" in names or "symbol" in names or element.tag in ("i", "a") or len(element.text or "") == 1
+
+
+def _has_hidden_twin(element: Element) -> bool:
+    """Text for screen readers beside a drawing of it that has no text, as with a star rating or a drop capital."""
+    twin = element.getprevious()
+    return twin is not None and twin.get("aria-hidden") == "true" and len(twin.text or "") == 1
+
+
+def _is_note_call(anchor: Element, before: str) -> bool:
+    parent = anchor.getparent()
+    return len(anchor) > 0 or not before[-1:].isspace() or (parent is not None and parent.tag == "sup")

@@ -1,0 +1,74 @@
+"""Elements that publishing tools add, known by their class: drawn formulas, embeds, controls and subscribe boxes."""
+
+from functools import lru_cache
+from typing import Any, Literal
+
+import orjson
+from lxml import etree
+
+from crawler.extraction.parsing import Element
+
+Widget = Literal["chrome", "unseen", "formula", "note", "embed", "line"]
+
+_CLASSES: dict[Widget, str] = {
+    "chrome": "subscription-widget-wrap subscription-widget-wrap-editor subscription-widget subscribe-widget "
+    "captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink headerlink "
+    "MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML",
+    "unseen": "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr",
+    "formula": "katex mwe-math-element",
+    "note": "sidenote marginnote",
+    "embed": "twitter-embed mention-wrap latex-rendered digest-post-embed image-gallery-embed youtube-wrap",
+    "line": "block d-block",
+}
+_WIDGETS = {name: widget for widget, names in _CLASSES.items() for name in names.split()}
+
+
+@lru_cache(maxsize=8192)
+def widget_of(class_names: str) -> Widget | None:
+    for name in class_names.split():
+        if name in _WIDGETS:
+            return _WIDGETS[name]
+    return None
+
+
+def is_substack_button(element: Element) -> bool:
+    return "button-wrapper" in element.get("class", "") and element.get("data-attrs") is not None
+
+
+def embedded(element: Element) -> Element | None:
+    """What one of Substack's empty elements stands for, built from its `data-attrs`. None if it speaks for itself."""
+    if any(text.strip() for text in element.itertext()) and "latex-rendered" not in element.get("class", ""):
+        return None
+    try:
+        return _build(orjson.loads(element.get("data-attrs", "")))
+    except (ValueError, TypeError, AttributeError, KeyError):  # not the shape that Substack writes
+        return None
+
+
+def _build(attrs: dict[str, Any]) -> Element:
+    holder = etree.Element("span")
+    if tex := attrs.get("persistentExpression"):
+        etree.SubElement(etree.SubElement(holder, "p"), "math", alttext=tex, display="block")
+    elif tweet := attrs.get("full_text"):
+        quote = etree.SubElement(holder, "blockquote")
+        for line in tweet.splitlines():
+            etree.SubElement(quote, "p").text = line
+        author = attrs.get("name") or attrs.get("username") or attrs.get("url")
+        _add_link(etree.SubElement(quote, "p"), author, attrs.get("url"))
+    elif gallery := attrs.get("gallery"):
+        figure = etree.SubElement(holder, "figure")
+        for image in gallery.get("images", ()):
+            etree.SubElement(figure, "img", src=image["src"])
+        etree.SubElement(figure, "figcaption").text = gallery.get("caption")
+    elif address := attrs.get("canonical_url"):
+        _add_link(etree.SubElement(holder, "p"), attrs.get("title") or address, address)
+    elif video := attrs.get("videoId"):
+        address = f"https://www.youtube.com/watch?v={video}"
+        _add_link(etree.SubElement(holder, "p"), address, address)
+    else:
+        _add_link(holder, attrs["name"], attrs.get("url"))
+    return holder
+
+
+def _add_link(parent: Element, text: str | None, address: str | None) -> None:
+    etree.SubElement(parent, "a", {"href": address} if address else {}).text = text
