@@ -15,11 +15,13 @@ class Repo:
 
     slug: str
     verdict: Verdict = "accepted"
-    reason: str | None = None  # for a rejected repo, a refusal reason
+    reason: str | None = None  # unless it is accepted, a refusal reason
     # Set where the repo is an entry of a list.
     name: str | None = None
     description: str | None = None
     section: list[str] = field(default_factory=list)
+    detail: str = ""  # a sentence on the verdict, for a refusal or `explain`
+    place: str = "prose"  # where the page links it: a `judgement.Place`
 
 
 @dataclass(slots=True)

@@ -31,6 +31,7 @@ HINTS = {
     "owner_diversity": "To take it anyway, lower WINNOW_MIN_OWNERS and WINNOW_MIN_OWNER_RATIO.",
     "link_position": "Capture the repo by itself if you want it.",
     "self_promotion": "Capture the repo by itself if you want it.",
+    "incidental": "Capture the repo by itself if you want it.",
 }
 
 

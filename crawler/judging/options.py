@@ -2,7 +2,23 @@
 
 from dataclasses import dataclass
 
+from crawler.judging.judgement import CONTENT_ARCHETYPES
+
 
 @dataclass(frozen=True, slots=True)
 class JudgingOptions:
-    keep_archetypes: tuple[str, ...] = ("post", "announcement", "docs", "pointer", "release", "thread", "list")
+    keep_archetypes: tuple[str, ...] = CONTENT_ARCHETYPES
+
+    min_list_entries: int = 3
+    min_list_share: float = 0.5  # of the text, in entries
+
+    min_owners: int = 3
+    min_owner_ratio: float = 0.6  # owners / repos
+    owner_ratio_waived_from: int = 20  # owners; a real AWS list has 160 of them and a ratio of 0.42
+    late_block_start: float = 0.6  # share of the text that comes before a late block
+    late_block_repos: int = 3
+    dominant_owner_share: float = 0.5  # of a page's repos
+    max_siblings: int = 2
+
+    min_pdf_chars_per_page: int = 20  # a scan may carry a stamp or page numbers as text
+    max_pdf_pages: int = 5000

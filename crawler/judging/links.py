@@ -1,0 +1,49 @@
+"""The links that matter: a page's repos, for the gates to judge, and its typed references."""
+
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from crawler.addresses.identifiers import identify
+from crawler.addresses.trackers import unwrap
+from crawler.document import Document, Reference, Repo
+from crawler.judging.judgement import RepoLink
+from crawler.options import Options
+
+if TYPE_CHECKING:
+    from crawler.reading import ParsedPage
+
+MAX_REFERENCE_TEXT_CHARS = 200
+
+
+def _repo(link: RepoLink, bulk: bool) -> Repo:
+    repo = Repo(link.slug, name=link.name, description=link.description, section=link.section, place=link.place)
+    if link.place == "passing" or (bulk and link.place in ("subject", "prose")):
+        repo.verdict, repo.reason = "review", "incidental"
+        repo.detail = "It is mentioned, but is not an entry." if bulk else "It is linked only in passing."
+    return repo
+
+
+def _identify(href: str, base_url: str) -> Reference | None:
+    if href.startswith("#"):
+        return None
+    try:
+        return identify(unwrap(href if href.startswith(("https://", "http://")) else urljoin(base_url, href)))
+    except ValueError:
+        return None
+
+
+def _references(document: Document, page: "ParsedPage") -> list[Reference]:
+    kept, itself, target = set(document.kept), identify(page.url), page.judgement.target
+    found = {target.id: target} if target else {}
+    for link in page.content.links:
+        if link.block in kept and (link.text or link.region == "body"):
+            reference = _identify(link.href.strip(), page.content.base_url)
+            if reference and reference.id not in found and not (itself and reference.id == itself.id):
+                reference.text = link.text[:MAX_REFERENCE_TEXT_CHARS]
+                found[reference.id] = reference
+    return list(found.values())
+
+
+def collect_links(document: Document, page: "ParsedPage", options: Options) -> None:
+    document.repos = [_repo(link, page.as_list) for link in page.judgement.repos]
+    document.references = _references(document, page)

@@ -1,0 +1,1 @@
+"""Awesome lists: from a tree to entries, each with its name, description and heading path."""
