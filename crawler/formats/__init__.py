@@ -3,10 +3,9 @@
 from pathlib import PurePosixPath
 from typing import Literal
 
-from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
-from crawler.extraction.parsing import parse_html
+from crawler.extraction.parsing import Element, parse_html
 from crawler.fetched import Fetched
 from crawler.formats.text import link_bare_addresses, markdown_to_html, plain_to_html, resolve_in_repo, rst_to_html
 from crawler.options import Options
@@ -76,7 +75,7 @@ def _decode(fetched: Fetched) -> str:
     return html_to_unicode(fetched.headers.get("content-type"), fetched.body, url=fetched.url or None)[1]
 
 
-def to_tree(fetched: Fetched, options: Options) -> tuple[HtmlElement, bool]:
+def to_tree(fetched: Fetched, options: Options) -> tuple[Element, bool]:
     """The page's tree, and whether it is all content, with no furniture to strip."""
     found = format_of(fetched)
     if found == "html":

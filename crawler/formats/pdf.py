@@ -46,7 +46,7 @@ def _lines(page: pdfium.PdfPage) -> list[Line]:
 
         def box(offset: int) -> tuple[float, float, float, float]:
             index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset)
-            return text_page.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)  # type: ignore[no-any-return]
+            return text_page.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
 
         for match in re.finditer(r"\S[^\r\n]*", text_page.get_text_range()):
             text = match[0].rstrip()
@@ -137,4 +137,6 @@ def pdf_to_html(body: bytes, options: JudgingOptions) -> str:
     if not title or _NO_TITLE.search(title):
         opening = [text for text, _ in blocks[:5] if text in headings]
         title = max(opening, key=headings.__getitem__, default="")
-    return html_page(html, title, "" if author.lower() in _NO_AUTHOR else author, _date(metadata.get("CreationDate", "")))
+    return html_page(
+        html, title, "" if author.lower() in _NO_AUTHOR else author, _date(metadata.get("CreationDate", ""))
+    )

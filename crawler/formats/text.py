@@ -6,9 +6,8 @@ from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from lxml.html import HtmlElement
-
 from crawler.addresses.github import repo_root
+from crawler.extraction.parsing import Element
 from crawler.refusals import Refused
 
 if TYPE_CHECKING:
@@ -86,7 +85,7 @@ def _without_closing_punctuation(address: str) -> str:
     return address
 
 
-def _split_at_addresses(text: str, parent: HtmlElement) -> tuple[str, list[HtmlElement]]:
+def _split_at_addresses(text: str, parent: Element) -> tuple[str, list[Element]]:
     """The text before the first address, and an anchor for each address with the text after it as its tail."""
     spans = [(match.start(), _without_closing_punctuation(match[0])) for match in _BARE_ADDRESS.finditer(text)]
     starts = [start for start, _ in spans] + [len(text)]
@@ -98,7 +97,7 @@ def _split_at_addresses(text: str, parent: HtmlElement) -> tuple[str, list[HtmlE
     return text[: starts[0]], anchors
 
 
-def link_bare_addresses(tree: HtmlElement) -> None:
+def link_bare_addresses(tree: Element) -> None:
     """Make links of addresses in running text, as GitHub does. Lists of papers give their code this way."""
     literal = {inner for element in tree.iter(*_LITERAL_TAGS) for inner in element.iter()}
     for element in list(tree.iter()):
@@ -115,7 +114,7 @@ def link_bare_addresses(tree: HtmlElement) -> None:
             continue
 
 
-def resolve_in_repo(tree: HtmlElement, url: str) -> None:
+def resolve_in_repo(tree: Element, url: str) -> None:
     """A README shown at its repo's front page links to files of that repo, not to siblings of the page."""
     slug = repo_root(url)
     if slug is None:

@@ -46,7 +46,11 @@ def _home_owners(document: Document, url: str, options: JudgingOptions) -> dict[
     """The owners whose page this is, each with how that shows."""
     owners = Counter(owner_of(repo.slug) for repo in document.repos)
     dominant = max(MIN_DOMINANT_OWNER_REPOS, options.dominant_owner_share * len(document.repos))
-    homes = {owner: f"has {count} of the page's {owners.total()} repos" for owner, count in owners.items() if count >= dominant}
+    homes = {
+        owner: f"has {count} of the page's {owners.total()} repos"
+        for owner, count in owners.items()
+        if count >= dominant
+    }
     if own_repo := home_repo(url):
         homes[owner_of(own_repo)] = "owns the page's repo"
     elif site := site_name(url):
@@ -65,7 +69,9 @@ def gate_self_promotion(document: Document, page: "ParsedPage", options: Options
         if repo.slug.lower() == itself:
             _lower(repo, "rejected", "self_promotion", "It is the page's own repo.")
         elif how and repo.place != "subject" and not (repo.place == "entry" and archetype == "list"):
-            is_cited = repo.place == "entry" or (repo.place in ("prose", "passing") and archetype not in ("list", "digest"))
+            is_cited = repo.place == "entry" or (
+                repo.place in ("prose", "passing") and archetype not in ("list", "digest")
+            )
             _lower(repo, "review" if is_cited else "rejected", "self_promotion", f"Its owner {how}.")
 
 

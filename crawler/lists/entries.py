@@ -8,10 +8,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from lxml.html import HtmlElement
-
 from crawler.addresses.github import split_repo_link
 from crawler.addresses.trackers import unwrap
+from crawler.extraction.parsing import Element
 from crawler.judging.judgement import Place, RepoLink, best_of_each
 from crawler.lists import naming
 from crawler.lists.lines import CELL_BREAK, Anchor, Line
@@ -149,7 +148,9 @@ class _SectionReader:
     def name_the_unnamed(self) -> None:
         heading = self.section.heading if self.section.heading is not self.section.title else None
         slugs = {found.slug.lower() for found, _ in self.unnamed}
-        one_entry = bool(self.section.under_labels) or (len(slugs) <= MAX_REPOS_NAMED_BY_A_HEADING and not self.entry_lines)
+        one_entry = bool(self.section.under_labels) or (
+            len(slugs) <= MAX_REPOS_NAMED_BY_A_HEADING and not self.entry_lines
+        )
         titled = len({id(paragraphs) for _, paragraphs in self.unnamed if paragraphs}) > 1
         title: Line | None = None
         for found, paragraphs in self.unnamed:
@@ -175,7 +176,11 @@ class _SectionReader:
         """Under "Links" or "Description", a repo is the entry's own unless a sentence only mentions it."""
         line, heading = found.line, self.section.heading
         stands_alone = not naming.has_words(line.text[found.anchor.end :]) and not self.heading_is_entry
-        if stands_alone or naming.only_labels(line, found.anchor) or (heading and naming.resembles(found.slug, heading.text)):
+        if (
+            stands_alone
+            or naming.only_labels(line, found.anchor)
+            or (heading and naming.resembles(found.slug, heading.text))
+        ):
             self.add_as_heading(found)
         else:
             self.add(found, "passing")
@@ -223,12 +228,13 @@ def _leads_outward(line: Line) -> bool:
         return False
     anchors = line.anchors if line.kind == "row" or naming.is_label(naming.without_labels(line)) else line.anchors[:1]
     return any(
-        anchor.href.startswith("http") and (line.kind == "row" or len(line.text[: anchor.start].split()) <= MAX_LEAD_WORDS)
+        anchor.href.startswith("http")
+        and (line.kind == "row" or len(line.text[: anchor.start].split()) <= MAX_LEAD_WORDS)
         for anchor in anchors
     )
 
 
-def read_list(tree: HtmlElement) -> Listing:
+def read_list(tree: Element) -> Listing:
     repos: list[RepoLink] = []
     chars: Counter[bool] = Counter()
     entry_count, has_manual = 0, False

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lxml import etree
-from lxml.html import HtmlElement
+
+from crawler.extraction.parsing import Element
 
 Kind = Literal["heading", "item", "row", "paragraph", "code"]
 
@@ -42,12 +43,12 @@ class Line:
 class _Reader:
     def __init__(self) -> None:
         self.lines: list[Line] = []
-        self.open: list[tuple[HtmlElement, Line]] = []  # headings, items and rows that have not ended
+        self.open: list[tuple[Element, Line]] = []  # headings, items and rows that have not ended
         self.loose: Line | None = None  # the paragraph being read outside any of those
         self.paragraph_start: Line | None = None
         self.summaries: list[Line | None] = [None]
         self.headers: list[Line | None] = [None]
-        self.furniture: HtmlElement | None = None
+        self.furniture: Element | None = None
         self.anchor: tuple[Line, Anchor] | None = None
         self.bold: tuple[Line, int] | None = None
         self.term: Line | None = None
@@ -81,7 +82,7 @@ class _Reader:
         if tag != "br":
             self.paragraph_start = None
 
-    def start(self, element: HtmlElement, tag: str) -> None:
+    def start(self, element: Element, tag: str) -> None:
         if self.furniture is None and (tag in _FURNITURE or element.get("role") in _FURNITURE_ROLES):
             self.boundary(tag)
             self.furniture = element
@@ -103,7 +104,7 @@ class _Reader:
             if tag == "details":
                 self.summaries.append(self.summaries[-1])
 
-    def open_line(self, element: HtmlElement, tag: str) -> None:
+    def open_line(self, element: Element, tag: str) -> None:
         self.boundary(tag)
         line = self.new_line(_KINDS.get(tag, "heading"), _HEADING_LEVELS.get(tag, 0))
         self.open.append((element, line))
@@ -118,7 +119,7 @@ class _Reader:
         elif tag == "summary":
             self.summaries[-1] = line
 
-    def end(self, element: HtmlElement, tag: str) -> None:
+    def end(self, element: Element, tag: str) -> None:
         if self.open and self.open[-1][0] is element:
             self.open.pop()
         elif tag == "a" and self.anchor is not None:
@@ -139,14 +140,12 @@ class _Reader:
             self.furniture = None
 
 
-def read_lines(root: HtmlElement) -> list[Line]:
+def read_lines(root: Element) -> list[Line]:
     reader = _Reader()
-    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+    walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag = element.tag
-        if not isinstance(tag, str):
-            reader.write(element.tail)
-        elif event == "end":
+        tag = str(element.tag)
+        if event == "end":
             reader.end(element, tag)
             reader.write(element.tail if element is not root else None)
         elif tag in _UNREAD:

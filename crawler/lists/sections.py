@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from lxml.html import HtmlElement
-
+from crawler.extraction.parsing import Element
 from crawler.judging.judgement import Place
 from crawler.lists import naming
 from crawler.lists.lines import SUMMARY_LEVEL, Line, read_lines
@@ -21,7 +20,9 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _TOGGLE = re.compile(r"(?:click|show|expand|see|view|read|more|details|展开|点击)\b|展开|点击", re.IGNORECASE)
-_CONTENTS = re.compile(r"(?:table of )?contents?|toc|index|inhalt\w*|sommaire|[íi]ndice|содержание|目[录錄次]|목차", re.I)
+_CONTENTS = re.compile(
+    r"(?:table of )?contents?|toc|index|inhalt\w*|sommaire|[íi]ndice|содержание|目[录錄次]|목차", re.I
+)
 _SPONSORS = re.compile(
     r"(?:(?:our|gold|silver|bronze|platinum|premium|featured|special|thanks? (?:you )?to(?: our)?) )*"
     r"(?:sponsor(?:s|ed|ship|en)?|backers|supporters|supported|patrocinadores|赞助商?|贊助商?|спонсоры)(?: by)?"
@@ -35,7 +36,8 @@ _THANKS = re.compile(
 )
 _SMALL_PRINT = re.compile(r"(?:how to )?contribut\w+(?: guidelines?)?|licen[sc]e|citation|contact|贡献|许可证?", re.I)
 _MANUAL = re.compile(
-    r"\b(?:install\w*|usage|quick ?start|getting started|get started|how to use|building|setup|running)\b|安装|使用|用法",
+    r"\b(?:install\w*|usage|quick ?start|getting started|get started|how to use|building|setup|running)\b|"
+    r"安装|使用|用法",
     re.IGNORECASE,
 )
 
@@ -63,7 +65,7 @@ class Section:
         return next((text for text in texts if not naming.is_label(text)), "")
 
 
-def _list_root(tree: HtmlElement) -> HtmlElement:
+def _list_root(tree: Element) -> Element:
     """On GitHub's own page, the rendered README."""
     return next((each for each in tree.iter("article") if "markdown-body" in each.get("class", "")), tree)
 
@@ -99,7 +101,7 @@ def _mark_preamble(sections: list[Section]) -> None:
             return
 
 
-def read_sections(tree: HtmlElement) -> list[Section]:
+def read_sections(tree: Element) -> list[Section]:
     lines = read_lines(_list_root(tree))
     names = {line: naming.tidy(line.text) for line in lines if line.kind == "heading" and not line.furniture}
     repeats = Counter(names.values())
@@ -119,7 +121,13 @@ def read_sections(tree: HtmlElement) -> list[Section]:
         if stack and stack[-1].level == SUMMARY_LEVEL and name is None and line.summary is not stack[-1]:
             stack.pop()  # its <details> has closed
             begin(None)
-        if name and stack and repeats[name] >= MIN_LABEL_REPEATS and _FIELD.fullmatch(name) and line.level > stack[-1].level:
+        if (
+            name
+            and stack
+            and repeats[name] >= MIN_LABEL_REPEATS
+            and _FIELD.fullmatch(name)
+            and line.level > stack[-1].level
+        ):
             under_label = True
         elif name and not (line.level == SUMMARY_LEVEL and _TOGGLE.match(name)):
             nested = line.level == SUMMARY_LEVEL and bool(stack) and line.summary is stack[-1]
@@ -128,7 +136,11 @@ def read_sections(tree: HtmlElement) -> list[Section]:
             stack.append(line)
             under_label = False
             begin(line)
-        elif line.kind == "paragraph" and len(line.text) <= naming.MAX_LABEL_CHARS and _SPONSORS.fullmatch(naming.tidy(line.text)):
+        elif (
+            line.kind == "paragraph"
+            and len(line.text) <= naming.MAX_LABEL_CHARS
+            and _SPONSORS.fullmatch(naming.tidy(line.text))
+        ):
             begin(None)
             sections[-1].aside = "sponsor"
         sections[-1].lines.append(line)

@@ -1,0 +1,98 @@
+"""One page as the judges see it: what several of them ask, worked out once."""
+
+import re
+from functools import cached_property
+from urllib.parse import unquote
+
+from crawler.addresses.sites import host_of, site_of_host
+from crawler.extraction.content import Block, Content, Link
+from crawler.extraction.parsing import Element
+from crawler.extraction.selection import select
+from crawler.fetched import Fetched
+from crawler.options import Options
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+MIN_PROSE_BYTES = 60  # a shorter block is a label, a title or a button, unless it ends like a sentence
+SENTENCE_ENDS = tuple(".!?。！？।؟")
+ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
+
+_PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)\??([^#]*)")
+
+
+def weight(text: str) -> int:
+    """A length that is fair between scripts: a Chinese character says as much as about three letters."""
+    return len(text) if text.isascii() or max(text[:20]) < "\u2e80" else len(text.encode(errors="replace"))
+
+
+class View:
+    def __init__(self, tree: Element, content: Content, fetched: Fetched, options: Options) -> None:
+        self.tree, self.content, self.fetched, self.options = tree, content, fetched, options.judging
+        self.blocks = content.blocks
+        self.kept = select(content, options.extraction)[0]
+        self.kept_set = frozenset(self.kept)
+        self.host = host_of(fetched.url)
+        self.site = site_of_host(self.host)
+        address = _PATH.match(fetched.url)
+        self.path, self.query = (unquote(address[1]).lower(), address[2]) if address else ("", "")
+        self.title = content.metadata.title or ""
+        self.meta = content.metadata.meta
+
+    @cached_property
+    def tab_title(self) -> str:
+        return " ".join((self.tree.findtext("head/title") or "").split())
+
+    @cached_property
+    def headline(self) -> str:
+        return next((block.text for block in self.blocks if block.tag == "h1" and not block.hidden), "")
+
+    @cached_property
+    def main(self) -> list[Block]:
+        return [self.blocks[index] for index in self.kept]
+
+    @cached_property
+    def main_chars(self) -> int:
+        return sum([len(block.text) for block in self.main])
+
+    @cached_property
+    def prose(self) -> list[Block]:
+        """The main content's sentences and code."""
+        return [
+            block
+            for block in self.main
+            if 2 * block.link_chars < len(block.text)
+            and block.tag not in HEADINGS
+            and (len(block.text) >= MIN_PROSE_BYTES or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
+        ]
+
+    @cached_property
+    def prose_chars(self) -> int:
+        return sum([weight(block.text) for block in self.prose])
+
+    @cached_property
+    def main_links(self) -> list[Link]:
+        kept = self.kept_set
+        return [link for link in self.content.links if link.block in kept and link.text]
+
+    @cached_property
+    def schema_types(self) -> frozenset[str]:
+        types: list[object] = []
+        for each in self.content.metadata.json_ld:
+            declared = each.get("@type")
+            types += declared if isinstance(declared, list) else [declared]
+        return frozenset(name for name in types if isinstance(name, str))
+
+    @cached_property
+    def declares_article(self) -> bool:
+        return any(map(ARTICLE_TYPES.search, self.schema_types))
+
+    @property
+    def is_given(self) -> bool:
+        """Whether it is a README, a PDF or a post's body: content with no page round it."""
+        return self.content.engine == "given"
+
+    def is_outbound(self, href: str) -> bool:
+        host = host_of(href)
+        return bool(host) and site_of_host(host) != self.site
+
+    def has(self, *tags: str) -> bool:
+        return next(self.tree.iter(*tags), None) is not None
