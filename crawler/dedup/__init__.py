@@ -1,0 +1,1 @@
+"""Whether a candidate is new, a new version of a record, or a repeat of one."""

@@ -1,0 +1,68 @@
+"""Deduplicating pages, papers, models and datasets."""
+
+from crawler.addresses.identifiers import identify
+from crawler.crawl_options import CrawlOptions
+from crawler.dedup.claims import believed_address
+from crawler.dedup.similarity import likeness, prepared
+from crawler.items import Candidate, Record
+from crawler.records import record_id
+from crawler.refusals import Refusal
+from crawler.storage.index import Entry
+from crawler.storage.store import Store
+
+
+class PageDeduplicator:
+    def __init__(self, store: Store, options: CrawlOptions) -> None:
+        self.store = store
+        self.options = options
+        self.asked_as: dict[str, str] = {}  # by source and id: the address that reached a record in this run
+
+    def known(self, candidate: Candidate, record: Record) -> Entry | None:
+        """Settle the record's id and address, and return what is stored under them. May refuse it as a duplicate."""
+        address = record["fetched_url"]
+        identity = identify(address) if record["kind"] != "page" else None
+        record["url"] = identity.url if identity else believed_address(address, candidate.claimed_url, record["title"])
+        entry = self._entry(record, identity.id if identity else record["url"])
+        if entry and entry.live and address != entry.address:
+            if identity:
+                return self._refuse(candidate, entry, f"It is the same {identity.kind}")
+            if address != record["url"]:
+                if self._likeness(record, entry):
+                    return self._refuse(candidate, entry, "It has the same canonical address")
+                record["url"] = address
+                entry = self._entry(record, address)
+        if not (entry and entry.live) and (found := self._original(record)):
+            entry, similarity = found
+            if entry.address not in candidate.redirects:
+                sameness = "the same" if similarity == 1 else f"{similarity:.0%} the same"
+                return self._refuse(candidate, entry, f"Its text is {sameness}")
+            self.store.index.alias(record["id"], entry.id)  # the page has moved, and keeps its id
+            record["id"] = entry.id
+        asked = self.asked_as.setdefault(candidate.visit.source.key + record["id"], candidate.visit.url)
+        if entry and entry.live and entry.content_hash == record["content_hash"] and asked != candidate.visit.url:
+            return self._refuse(candidate, entry, "It has the same canonical address")
+        return entry
+
+    def _entry(self, record: Record, key: str) -> Entry | None:
+        entry = self.store.index.find(record_id(key))
+        record["id"] = entry.id if entry else record_id(key)
+        return entry
+
+    def _original(self, record: Record) -> tuple[Entry, float] | None:
+        text = prepared(record["text"], record["title"])
+        if entry := self.store.index.with_text(text):
+            return entry, 1.0
+        for entry in self.store.index.resembling(text):
+            if similarity := self._likeness(record, entry):
+                return entry, similarity
+        return None
+
+    def _likeness(self, record: Record, entry: Entry) -> float | None:
+        stored = self.store.load(entry)
+        ours, theirs = prepared(record["text"], record["title"]), prepared(stored["text"], stored["title"])
+        return likeness(ours, theirs, self.options)
+
+    def _refuse(self, candidate: Candidate, original: Entry, sameness: str) -> Entry:
+        candidate.document.refusal = Refusal("duplicate", f"{sameness} as record {original.id}, {original.url}")
+        self.store.index.note_copy(original.id, candidate.visit.url, candidate.visit.via)
+        return original

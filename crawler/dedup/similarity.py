@@ -1,0 +1,86 @@
+"""Comparing texts. MinHash bands find likely copies; the texts themselves then decide."""
+
+import hashlib
+import re
+import struct
+from functools import cached_property, lru_cache
+from itertools import groupby
+
+from rensa import RMinHash
+
+from crawler.crawl_options import CrawlOptions
+
+SHINGLE = 3
+# These find 96% of pairs at a similarity of 0.75, and 99% at 0.8.
+BANDS, ROWS = 16, 6
+# Scripts written without spaces count a word to a character.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
+# Below this, one changed word can be the whole point.
+FEWEST_WORDS = 50
+
+
+class Text:
+    def __init__(self, text: str, title: str | None) -> None:
+        self.title = WORD.findall((title or "").lower())
+        self.words = WORD.findall(text.lower())
+        self.digest = hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:24]
+
+    @cached_property
+    def shingles(self) -> list[str]:
+        return list(map(" ".join, zip(*(self.words[start:] for start in range(SHINGLE)), strict=False)))
+
+    @cached_property
+    def bands(self) -> list[int]:
+        if len(self.words) < FEWEST_WORDS:
+            return []
+        minhash = RMinHash(BANDS * ROWS, 1)
+        minhash.update(self.shingles)
+        signature = minhash.digest()
+        packed = (struct.pack(f"<{ROWS + 1}I", at, *signature[at : at + ROWS]) for at in range(0, BANDS * ROWS, ROWS))
+        return [int.from_bytes(hashlib.blake2b(band, digest_size=8).digest(), "big", signed=True) for band in packed]
+
+    @cached_property
+    def body_words(self) -> set[str]:
+        has_heading = self.words[: len(self.title)] == self.title
+        return set(self.words[len(self.title) :] if has_heading else self.words)
+
+
+@lru_cache(maxsize=16)
+def prepared(text: str, title: str | None) -> Text:
+    """A record's text is compared and then indexed, and is split only once."""
+    return Text(text, title)
+
+
+def likeness(copy: Text, original: Text, options: CrawlOptions) -> float | None:
+    """The similarity of two texts if one is a lightly edited copy of the other, else None."""
+    if copy.digest == original.digest:
+        return 1.0
+    if min(len(copy.words), len(original.words)) < FEWEST_WORDS:
+        return None
+    ours, theirs = set(copy.shingles), set(original.shingles)
+    shared = len(ours & theirs)
+    similarity = shared / (len(ours) + len(theirs) - shared)
+    if similarity < options.duplicate_similarity:
+        return None
+    if _has_own_subject(copy, original) and _has_own_subject(original, copy):
+        return None
+    own, other = _longest_own_passage(copy, theirs), _longest_own_passage(original, ours)
+    # Under one title, a passage added or cut is an edit. One that replaces another fills a template.
+    telling = min(own, other) if _same_title(copy, original) else own
+    return None if telling >= options.duplicate_own_words else similarity
+
+
+def _same_title(one: Text, other: Text) -> bool:
+    shorter, longer = sorted((set(one.title), set(other.title)), key=len)
+    return shorter <= longer
+
+
+def _has_own_subject(text: Text, other: Text) -> bool:
+    """Its title names something, a place or a version, that its body speaks of and the other never does."""
+    return bool((set(text.title) & text.body_words) - set(other.title) - other.body_words)
+
+
+def _longest_own_passage(text: Text, other_shingles: set[str]) -> int:
+    runs = groupby(shingle in other_shingles for shingle in text.shingles)
+    return max((sum(1 for _ in run) for shared, run in runs if not shared), default=0)
