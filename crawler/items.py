@@ -7,9 +7,11 @@ from typing import Any, Literal
 from crawler.addresses.canonical import canonical
 from crawler.document import Document, Repo
 from crawler.fetched import Fetched
+from crawler.judging.policy import refuse
+from crawler.options import Options
 from crawler.reading import ParsedPage
 from crawler.refusals import Refusal
-from crawler.stages import begin
+from crawler.stages import Stage, begin
 from crawler.visit import Visit
 
 Record = dict[str, Any]
@@ -43,6 +45,11 @@ class Candidate:
 
     def __repr__(self) -> str:
         return f"<Candidate {self.visit.url}>"
+
+    def apply(self, stage: Stage, options: Options) -> None:
+        # A repo is wanted whatever its README looks like.
+        if self.page and not (self.repo and stage is refuse and self.status == 200):
+            stage(self.document, self.page, options)
 
     @classmethod
     def of_page(cls, visit: Visit, fetched: Fetched, page: ParsedPage) -> "Candidate":

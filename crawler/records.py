@@ -9,6 +9,7 @@ import orjson
 
 from crawler.addresses.canonical import without_passwords
 from crawler.dedup.changes import content_hash
+from crawler.extraction.inline import escape, escape_line_starts
 from crawler.items import Candidate, Record
 
 SCHEMA = 1
@@ -71,7 +72,7 @@ def build_record(candidate: Candidate) -> Record:
         }
         if not document.extraction:
             record["text"] = repo.description or ""
-            record["markdown"] = re.sub(r"([\\`*_\[\]<>&~|$]|^[#+=-]|(?<=\d)[.)](?= ))", r"\\\1", record["text"])
+            record["markdown"] = escape_line_starts(escape(record["text"]))
     record["content_hash"] = content_hash(record)
     return record
 

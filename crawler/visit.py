@@ -17,7 +17,9 @@ class Source:
 
     @cached_property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps([self.kind, self.url, self.arguments], sort_keys=True).encode()).hexdigest()[:12]
+        return hashlib.sha256(json.dumps([self.kind, self.url, self.arguments], sort_keys=True).encode()).hexdigest()[
+            :12
+        ]
 
 
 @dataclass(slots=True)

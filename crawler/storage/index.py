@@ -63,7 +63,9 @@ class Index:
             return
         text = prepared(record["text"], record["title"]) if live and record["kind"] != "repo" else None
         digest = text.digest if text else None
-        entry = Entry(id, record["url"], record["fetched_url"], live, record["content_hash"], digest, log, offset, revision, 0, [])
+        entry = Entry(
+            id, record["url"], record["fetched_url"], live, record["content_hash"], digest, log, offset, revision, 0, []
+        )
         if before:
             entry.revision, entry.sources = before.revision, before.sources
         self.set_sources(entry, record.get("sources", []), revision)

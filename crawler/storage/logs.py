@@ -74,7 +74,9 @@ def decode(line: bytes, path: Path, offset: int) -> Record | None:
     try:
         value: Record = orjson.loads(line)
         if value["schema"] > SCHEMA:
-            raise StorageError(f"{path} has format {value['schema']}, from a newer Winnow; this one reads {SCHEMA}. Upgrade.")
+            raise StorageError(
+                f"{path} has format {value['schema']}, from a newer Winnow; this one reads {SCHEMA}. Upgrade."
+            )
     except (orjson.JSONDecodeError, KeyError, TypeError):
         if line.strip():
             logger.warning("Skipping a line of %s, at byte %d, that is not Winnow's.", path, offset)

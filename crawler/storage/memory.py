@@ -73,7 +73,12 @@ class Memory:
         known.record = [entry.id, entry.content_hash] if entry else None
         if refusal:
             known.refusal = asdict(refusal)
-            known.about = {"url": document.url, "title": document.title, "archetype": document.archetype, "raw": candidate.raw}
+            known.about = {
+                "url": document.url,
+                "title": document.title,
+                "archetype": document.archetype,
+                "raw": candidate.raw,
+            }
         self.confirm(candidate.visit, known)
 
     def confirm(self, visit: Visit, known: Recollection) -> None:
