@@ -12,7 +12,11 @@ def analyse(tree: Element, url: str, options: ExtractionOptions, roots: list[Ele
     """Blocks with their scores, links and metadata. With `roots`, all that is under them is content, and no more."""
     declared = read_declared(tree, url)
     body = tree.find("body")
-    page = walk(roots or [tree if body is None else body], strict=not roots and options.engine == "semantic")
+    page = walk(
+        roots or [tree if body is None else body],
+        strict=not roots and options.engine == "semantic",
+        fold_menus=not roots and options.engine != "semantic",
+    )
     for index in range(len(page.blocks)) if roots else semantic_blocks(page):
         page.blocks[index].score = 1.0
     headline = next((block.text for block in page.blocks if block.tag == "h1"), None)

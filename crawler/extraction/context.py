@@ -26,8 +26,8 @@ REGIONS: dict[str, Region] = {
     "complementary": "aside", "search": "form",
 }  # fmt: skip
 
-# Elements without any of these, which are most, need no closer look.
-TELLING_ATTRIBUTES = frozenset({"hidden", "style", "aria-hidden", "role", "itemprop", "data-attrs"})
+# Elements with none of these and no style that hides them, which are most, need no closer look.
+TELLING_ATTRIBUTES = frozenset({"hidden", "aria-hidden", "role", "itemprop"})
 PAGE_FORM_PARAGRAPHS = 5
 
 _INVISIBLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)

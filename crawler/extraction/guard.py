@@ -23,16 +23,19 @@ def dominant_container(page: Walker, options: ExtractionOptions) -> Container | 
     if not before[-1] or before[-1] < options.guard_min_body_chars:
         return None
     found: Node | None = None
-    parent, parent_size = page.nodes[-1][0], before[-1]
-    for node in reversed(page.nodes):  # parents come before their children
-        size = before[node[3]] - before[node[2]]
-        if node[1] == parent and size >= options.guard_dominant_share * parent_size:
-            found, parent, parent_size = node, node[0], size
+    parent_size = before[-1]
+    # Read backwards, parents come before their children. With a share over a half, a node this large is on the path.
+    for node in reversed(page.nodes[:-1]):
+        size = before[node[1]] - before[node[0]]
+        if size >= options.guard_dominant_share * parent_size and (not found or found[0] <= node[0] < found[1]):
+            found, parent_size = node, size
     if found is None:
         return None
-    _, _, start, end, tag, names, element = found
-    label = tag + (f"#{name}" if (name := element.get("id")) else "") + "".join(f".{name}" for name in names.split())
-    return Container(label[:MAX_LABEL_CHARS], parent_size / before[-1], start, end)
+    start, end, tag, _, element = found
+    names = [f"#{name}" for name in element.get("id", "").split()] + [
+        f".{name}" for name in element.get("class", "").split()
+    ]
+    return Container((tag + "".join(names))[:MAX_LABEL_CHARS], parent_size / before[-1], start, end)
 
 
 def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tuple[list[int], dict[str, Any] | None]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from lxml.etree import tostring
+
 from crawler.extraction import marks
 from crawler.extraction.content import Block, Link, Region
 from crawler.extraction.context import ARIA_HIDDEN, COLLAPSED, TELLING_ATTRIBUTES, UNSEEN, attribute_flags
@@ -11,7 +13,7 @@ from crawler.extraction.images import image_mark
 from crawler.extraction.marks import BREAK, CLOSE, EDGE, plain, unmarked
 from crawler.extraction.maths import formula, mathml_formula
 from crawler.extraction.parsing import Element
-from crawler.extraction.widgets import Widget, embedded, widget_of
+from crawler.extraction.widgets import WIDGET_CLASSES, embedded, widget_of
 
 SPAN_KINDS = {
     **dict.fromkeys(("b", "strong"), marks.STRONG),
@@ -27,6 +29,8 @@ _ONE_TERM = re.compile(r"[-−–+]?[\w.,]+[-−+]?")
 _DRAWN_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
 MAX_SCRIPT_CHARS = 30  # a longer `sup` or `sub` is small print
 MAX_MARK_NESTING = 8
+MAX_LINK_TEXT_CHARS = 500
+MAX_LEAD_CLASS_CHARS = 100
 
 
 class PhrasingWalker:
@@ -42,7 +46,7 @@ class PhrasingWalker:
         self.flushes = 0
         self.link_chars = 0
         self.link_depth = 0
-        self.images = 0
+        self.images = self.controls = 0
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
         self.last_image = ""
@@ -54,12 +58,12 @@ class PhrasingWalker:
         raise NotImplementedError
 
     def children(self, element: Element) -> None:
-        parts, handler_of, inline = self.parts, self.handlers.get, PhrasingWalker.inline
+        parts, handler_of, unknown = self.parts, self.handlers.get, PhrasingWalker.unknown
         text = element.text
         if text and (parts or not text.isspace()):
             parts.append(text)
         for child in element:
-            handler_of(child.tag, inline)(self, child)
+            handler_of(child.tag, unknown)(self, child)
             text = child.tail
             if text and (parts or not text.isspace()):
                 parts.append(text)
@@ -68,19 +72,42 @@ class PhrasingWalker:
         """Nothing in it is text for a reader."""
 
     def links_only(self, element: Element) -> None:
+        add, block, region = self.links.append, len(self.blocks), self.region
         for anchor in element.iter("a", "area"):
-            if (href := anchor.get("href")) is not None:
-                text = " ".join("".join(anchor.itertext()).split())
-                self.links.append(Link(href, text, len(self.blocks), self.region, False, anchor.get("rel", "")))
+            href = anchor.get("href")
+            if href is None:
+                continue
+            if len(anchor):
+                text = tostring(anchor, method="text", encoding=str, with_tail=False)
+                wraps_image = anchor[0].tag == "img"
+            else:
+                text, wraps_image = anchor.text or "", False
+            add(
+                Link(
+                    href,
+                    " ".join(text[:MAX_LINK_TEXT_CHARS].split()),
+                    block,
+                    region,
+                    wraps_image,
+                    anchor.get("rel", ""),
+                )
+            )
 
-    def is_special(self, element: Element) -> bool:
+    def is_special(self, element: Element, attributes: list[tuple[str, str]]) -> bool:
         """Deal with an inline element that is hidden or a widget. False if it is ordinary."""
-        if names := element.get("class"):
-            if (widget := widget_of(names)) and self.widget(element, widget):
-                return True
-            if len(self.parts) < 2 and len(self.lead_class) < 200:
-                self.lead_class += " " + names
-        if TELLING_ATTRIBUTES.isdisjoint(element.keys()):
+        telling = False
+        for name, value in attributes:
+            if name == "class":
+                names = value.split()
+                if not WIDGET_CLASSES.isdisjoint(names) and self.widget(element):
+                    return True
+                if len(self.parts) < 2:
+                    self.lead_class = f"{value} {self.lead_class[:MAX_LEAD_CLASS_CHARS]}"
+                elif "block" in names or "d-block" in names:
+                    self.parts.append(" ")
+            elif name in TELLING_ATTRIBUTES or (name == "style" and ("display" in value or "hidden" in value)):
+                telling = True
+        if not telling:
             return False
         flags = attribute_flags(element)
         if flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None:
@@ -93,12 +120,15 @@ class PhrasingWalker:
             return False
         return True
 
-    def widget(self, element: Element, widget: Widget) -> bool:
+    def widget(
+        self,
+        element: Element,
+    ) -> bool:
+        widget = widget_of(element)
+        if widget is None:
+            return False
         if widget == "formula":
-            math = element.find(".//math")
-            if math is not None:
-                self.math(math)
-            return math is not None
+            return self.inner_math(element)
         if widget == "embed":
             replacement = embedded(element)
             if replacement is not None:
@@ -108,25 +138,32 @@ class PhrasingWalker:
             self.parts.append(" (")
             self.children(element)
             self.parts.append(") ")
-        elif widget == "line" or (widget == "unseen" and (self.strict or _has_hidden_twin(element))):
-            if self.parts:
-                self.parts.append(" ")
+        elif widget == "unseen" and (self.strict or _has_hidden_twin(element)):
             return False
         else:
             self.links_only(element)
         return True
 
     def inline(self, element: Element) -> None:
-        tag = element.tag
-        if tag != "span" and "-" in str(tag) and not self.parts and len(element):
-            self.block(element)  # a custom element that holds others
-        elif not self.is_special(element):
-            start, flushes = len(self.parts), self.flushes
-            touches = start == self.seam
+        attributes = element.items()
+        if attributes and self.is_special(element, attributes):
+            return
+        parts = self.parts
+        start, flushes = len(parts), self.flushes
+        touches = start == self.seam
+        if len(element):
             self.children(element)
-            if touches and flushes == self.flushes:
-                self.separate(start)
-            self.seam = len(self.parts)
+        elif text := element.text:
+            parts.append(text)
+        if touches and flushes == self.flushes:
+            self.separate(start)
+        self.seam = len(parts)
+
+    def unknown(self, element: Element) -> None:
+        if not self.parts and len(element) and "-" in str(element.tag):
+            self.block(element)  # a custom element that holds others
+        else:
+            self.inline(element)
 
     def separate(self, start: int, always: bool = False) -> None:
         """Style sheets set touching elements apart. A capital or a number after a word shows where."""
@@ -151,19 +188,22 @@ class PhrasingWalker:
         self.parts.append(CLOSE)
 
     def styled(self, element: Element) -> None:
-        if not (element.keys() and self.is_special(element)):
+        attributes = element.items()
+        if (len(element) or element.text) and not (attributes and self.is_special(element, attributes)):
             self.enclose(element, SPAN_MARKS[element.tag])  # type: ignore[index]
 
     def anchor(self, element: Element) -> None:
-        href = element.get("href")
+        attributes = element.items()
+        named = dict(attributes)
+        href = named.get("href")
         if href is None:
             self.inline(element)
             return
-        if self.is_special(element):
+        if len(attributes) > 1 and self.is_special(element, attributes):
             return
         parts, first_block, flushes, images = self.parts, len(self.blocks), self.flushes, self.images
         start, touches = len(parts), len(parts) == self.seam
-        link = Link(href, "", first_block, self.region, False, element.get("rel", ""))
+        link = Link(href, "", first_block, self.region, False, named.get("rel", ""))
         opening = f"{EDGE}{marks.LINK}{len(self.links)}{EDGE}"
         self.links.append(link)
         if len(element):
@@ -199,7 +239,7 @@ class PhrasingWalker:
 
     def script_level(self, element: Element) -> None:
         """`sup` and `sub`: 10^9 must not become 109."""
-        if self.is_special(element):
+        if self.is_special(element, element.items()):
             return
         parts, start, flushes = self.parts, len(self.parts), self.flushes
         self.children(element)
@@ -227,10 +267,13 @@ class PhrasingWalker:
         self.children(element)
         self.parts.append("”")
 
-    def spaced(self, element: Element) -> None:
-        self.parts.append(" ")
+    def control(self, element: Element) -> None:
+        self.controls += 1
+        if self.parts:
+            self.parts.append(" ")
         self.inline(element)
-        self.parts.append(" ")
+        if self.parts:
+            self.parts.append(" ")
 
     def line_break(self, element: Element) -> None:
         parts = self.parts
@@ -257,8 +300,14 @@ class PhrasingWalker:
     def math(self, element: Element) -> None:
         self.parts.append(mathml_formula(element))
 
+    def inner_math(self, element: Element) -> bool:
+        math = element.find(".//math")
+        if math is not None:
+            self.math(math)
+        return math is not None
+
     def drawn_math(self, element: Element) -> None:
-        if not self.widget(element, "formula"):
+        if not self.inner_math(element):
             self.parts.append(formula(element.get("aria-label", "")))
 
     def script(self, element: Element) -> None:

@@ -16,10 +16,10 @@ def semantic_blocks(page: Walker) -> list[int]:
     """Never empty if the page has any text."""
     everything = range(len(page.blocks))
     root = _root(page)
-    for span in ([range(root[2], root[3])] if root else []) + [everything]:
+    for span in ([range(root[0], root[1])] if root else []) + [everything]:
         # What encloses the root, such as a form around the page, is no reason to drop it.
         outer = _shared_flags(page, span) if span is not everything else 0
-        if kept := [index for index in span if not page.places[index][1] & DROPPED & ~outer]:
+        if kept := [index for index in span if not page.places[index][0] & DROPPED & ~outer]:
             return kept
     return list(everything)
 
@@ -27,31 +27,31 @@ def semantic_blocks(page: Walker) -> list[int]:
 def _shared_flags(page: Walker, span: range) -> int:
     flags = -1
     for index in span:
-        flags &= page.places[index][1]
+        flags &= page.places[index][0]
     return flags
 
 
 def _root(page: Walker) -> Node | None:
+    furniture = DROPPED & ~context.FORM
     sizes = (
-        0 if flags & DROPPED & ~context.FORM else len(block.text)
-        for block, (_, flags, _) in zip(page.blocks, page.places, strict=True)
+        0 if place[0] & furniture else len(block.text) for block, place in zip(page.blocks, page.places, strict=True)
     )
     before = [0, *accumulate(sizes)]
 
     def size(node: Node) -> int:
-        return before[node[3]] - before[node[2]]
+        return before[node[1]] - before[node[0]]
 
     def largest(nodes: list[Node]) -> Node | None:
         return max(filter(size, nodes), key=size, default=None)
 
-    main = largest([node for node in page.nodes if node[4] == "main"])
-    articles = [node for node in page.nodes if node[4] == "article" and (not main or main[2] <= node[2] < main[3])]
+    main = largest([node for node in page.nodes if node[2] == "main"])
+    articles = [node for node in page.nodes if node[2] == "article" and (not main or main[0] <= node[0] < main[1])]
     article = largest(articles)
     if main:
         return article if article and (len(articles) == 1 or size(article) >= ONE_PIECE_SHARE * size(main)) else main
     if article:
-        siblings = [node for node in articles if node[1] == article[1]]
-        if size(article) >= ONE_PIECE_SHARE * sum(map(size, siblings)):
+        parent = article[4].getparent()
+        if size(article) >= ONE_PIECE_SHARE * sum(size(node) for node in articles if node[4].getparent() is parent):
             return article
-        return next(node for node in page.nodes if node[0] == article[1])
-    return largest([node for node in page.nodes if node[6].get("role") == "main"])
+        return next((node for node in page.nodes if node[4] is parent), article)
+    return largest([node for node in page.nodes if node[4].get("role") == "main"])

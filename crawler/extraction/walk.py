@@ -1,6 +1,8 @@
 """One walk over a tree, giving its blocks, links and figures, and the outline of elements that holds them."""
 
+import re
 import sys
+from itertools import islice
 from typing import Any
 
 from crawler.extraction import context, marks
@@ -10,7 +12,7 @@ from crawler.extraction.context import REGIONS, TAG_FLAGS, TELLING_ATTRIBUTES, U
 from crawler.extraction.marks import EDGE, plain
 from crawler.extraction.parsing import PARSER_MAX_NESTING, Element
 from crawler.extraction.phrasing import SPAN_KINDS, PhrasingWalker
-from crawler.extraction.widgets import is_substack_button, widget_of
+from crawler.extraction.widgets import WIDGET_CLASSES
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCK_TAGS = (
@@ -30,23 +32,27 @@ MAX_SPAN = 100
 CALLS_PER_LEVEL = 5
 _IMAGE_MARK = EDGE + marks.IMAGE
 
-# An element that holds text: (number, its parent's number, first block, end of its blocks, tag, class, element).
-Node = tuple[int, int, int, int, str, str, Element]
+MENU_PARAGRAPHS = 8  # an element with this many is no plain menu, whatever it is called
+_MENU_NAME = re.compile(r"menu|nav(?![a-z])|navbar|navigation|dropdown")
+
+# An element that holds text: (its first block, the end of its blocks, tag, class and id, element).
+Node = tuple[int, int, str, str, Element]
 
 
 class Walker(PhrasingWalker):
-    def __init__(self, strict: bool = False) -> None:
+    def __init__(self, strict: bool, fold_menus: bool) -> None:
         super().__init__(strict)
+        self.fold_menus = fold_menus
         self.frames: list[Frame] = []
         self.figures: list[Figure] = []
         self.nodes: list[Node] = []  # children before their parents
-        self.places: list[tuple[int, int, str]] = []  # of each block: node number, context flags, inline classes
-        self.node = self.node_count = 0
+        # Of each block: context flags, the counts of links, images and controls so far, and its inline classes.
+        self.places: list[tuple[int, int, int, int, str]] = []
         self.flags = 0
         self.frame = -1
         self.role = "div"
         self.carried = ""  # marks that were open when the block began
-        self.loose_figures: list[tuple[int, Figure]] = []  # with their node numbers, until text is found around them
+        self.loose_figures: list[Figure] = []  # until text is found around them
         self.layout_signs = 0  # headings, code and tables so far: a table of data holds none
 
     def flush(self) -> None:
@@ -64,55 +70,90 @@ class Walker(PhrasingWalker):
         elif _IMAGE_MARK in marked and self.region == "body" and not self.flags & UNSEEN:
             figure = Figure(len(self.blocks), self.frame, marked)
             self.figures.append(figure)
-            self.loose_figures.append((self.node, figure))
+            self.loose_figures.append(figure)
         self.flushes += 1
         self.link_chars, self.lead_class, self.seam = 0, "", -1
 
     def add_block(self, text: str, tag: str, link_chars: int, marked: str) -> None:
         flags = self.flags
         self.blocks.append(Block(text, tag, self.region, link_chars, 0.0, self.frame, marked, flags & UNSEEN != 0))
-        self.places.append((self.node, flags, self.lead_class))
+        self.places.append((flags, len(self.links), self.images, self.controls, self.lead_class))
 
     def block(self, element: Element) -> None:
-        if self.parts:
+        parts = self.parts
+        if parts:
             self.flush()
         tag: Any = element.tag
-        names = element.get("class", "")
-        if names and (widget := widget_of(names)) not in (None, "line", "note") and self.widget(element, widget):
-            if self.parts:
-                self.flush()
-            return
-        flags, region, role, frame, parent = self.flags, self.region, self.role, self.frame, self.node
+        names, telling = "", False
+        for name, value in element.items():
+            if name == "class":
+                if not WIDGET_CLASSES.isdisjoint(value.split()) and self.widget(element):
+                    self.rule(element)
+                    return
+                names = f"{names} {value}" if names else value
+            elif name == "id":
+                names = f"{names} {value}"
+            elif name in TELLING_ATTRIBUTES or (name == "style" and ("none" in value or "hidden" in value)):
+                telling = True
+        blocks, loose, role = self.blocks, self.loose_figures, self.role
+        start, loose_before = len(blocks), len(loose)
         if role not in LASTING_ROLES or tag in HEADINGS:
             self.role = tag
+        if telling or tag in _TAGS_WITH_CONTEXT:
+            self.read_in_context(element, tag, names, telling)
+        else:
+            self.children(element)
+            if parts:
+                self.flush()
+        self.role = role
+        end = len(blocks)
+        if end > start:
+            self.nodes.append((start, end, tag, names, element))
+            while len(loose) > loose_before:
+                figure = loose.pop()
+                figure.start, figure.end = start, end
+
+    def read_in_context(self, element: Element, tag: str, names: str, telling: bool) -> None:
+        flags, region, frame = self.flags, self.region, self.frame
         if tag in TAG_FLAGS:
             self.flags |= TAG_FLAGS[tag]
             if tag in REGIONS:
                 self.enter_region(tag, element, flags)
-        if not TELLING_ATTRIBUTES.isdisjoint(element.keys()):
+        if telling:
             self.read_attributes(element)
         if tag in FRAME_TAGS:
             self.frame = len(self.frames)
             self.frames.append((tag, frame, None if tag in ("ul", "li") else _frame_detail(tag, element)))
-        self.node = number = self.node_count = self.node_count + 1
-        blocks = self.blocks
-        start = len(blocks)
-
         if tag in _READERS:
             _READERS[tag](self, element)
+        elif (self.region != region or tag == "ul") and self.is_menu(element, tag, names):
+            self.read_menu(element)
         else:
             self.children(element)
         if self.parts:
             self.flush()
+        self.flags, self.region, self.frame = flags, region, frame
 
-        end = len(blocks)
-        if end > start:
-            self.nodes.append((number, parent, start, end, tag, names, element))
-            loose = self.loose_figures
-            while loose and loose[-1][0] >= number:
-                figure = loose.pop()[1]
-                figure.start, figure.end = start, end
-        self.flags, self.region, self.role, self.frame, self.node = flags, region, role, frame, parent
+    def is_menu(self, element: Element, tag: str, names: str) -> bool:
+        region = self.region
+        if not self.fold_menus:
+            return False
+        if region != "nav" and not (tag == "ul" and (region in ("header", "footer") or _MENU_NAME.search(names))):
+            return False
+        # A menu that was never closed holds the rest of the page.
+        signs = [each.tag for each in islice(element.iter("p", "h1", "main", "article", "pre"), MENU_PARAGRAPHS)]
+        if len(signs) == MENU_PARAGRAPHS or any(sign != "p" for sign in signs):
+            return False
+        if region == "nav":
+            return next(element.iter("a"), None) is not None
+        return not signs and len(element) > 1 and all(map(_opens_with_link, element))
+
+    def read_menu(self, element: Element) -> None:
+        """Menus are a third of a page's elements and never its content, so each becomes one block of its links."""
+        first = len(self.links)
+        self.links_only(element)
+        if text := "\n".join([link.text for link in self.links[first:] if link.text]):
+            self.add_block(text, "menu", len(text), "")
 
     def enter_region(self, landmark: str, element: Element, outer_flags: int) -> None:
         heads_content = landmark == "header" and outer_flags & (context.ARTICLE | context.MAIN)
@@ -128,12 +169,6 @@ class Walker(PhrasingWalker):
             self.region = REGIONS[role]
         elif role == "heading" and (tag := f"h{element.get('aria-level', '2')}") in HEADINGS:
             self.role = tag
-
-    def paragraph(self, element: Element) -> None:
-        if is_substack_button(element):
-            self.links_only(element)
-        else:
-            self.block(element)
 
     def button(self, element: Element) -> None:
         """A button within a sentence is one of its words."""
@@ -195,6 +230,13 @@ class Walker(PhrasingWalker):
         return len(sizes) > 1 and max(sizes.values()) <= MAX_CELL_CHARS
 
 
+def _opens_with_link(item: Element) -> bool:
+    """With no words of its own around the link, as an entry of a list of resources has."""
+    if not len(item) or (item.text or "").strip():
+        return False
+    return item[0].tag in ("a", "button") and not (item[0].tail or "").strip()
+
+
 def _number(element: Element, name: str) -> int:
     written = element.get(name, "").strip()
     return int(written) if written.isdecimal() and len(written) < 9 else 1
@@ -209,16 +251,17 @@ def _frame_detail(tag: str, element: Element) -> Any:
 
 
 _READERS = {"pre": Walker.read_code, "table": Walker.read_table, **dict.fromkeys(HEADINGS, Walker.read_heading)}
+_TAGS_WITH_CONTEXT = frozenset({*TAG_FLAGS, *FRAME_TAGS, *_READERS})
 Walker.handlers = {
     **dict.fromkeys(BLOCK_TAGS, Walker.block),
     **dict.fromkeys(SKIPPED_TAGS, Walker.skip),
     **dict.fromkeys(SPAN_KINDS, Walker.styled),
     **dict.fromkeys(("sup", "sub"), Walker.script_level),
     **dict.fromkeys(("img", "amp-img"), Walker.image),
-    **dict.fromkeys(("label", "input"), Walker.spaced),
+    **dict.fromkeys(("label", "input"), Walker.control),
     "a": Walker.anchor,
     "area": Walker.links_only,
-    "p": Walker.paragraph,
+    **dict.fromkeys(("span", "font", "small", "time", "u"), Walker.inline),
     "br": Walker.line_break,
     "hr": Walker.rule,
     "q": Walker.quotation,
@@ -231,17 +274,16 @@ Walker.handlers = {
 }
 
 
-def walk(roots: list[Element], strict: bool = False) -> Walker:
+def walk(roots: list[Element], strict: bool = False, fold_menus: bool = True) -> Walker:
     try:
-        return _walk(roots, strict)
+        return _walk(roots, Walker(strict, fold_menus))
     except RecursionError:
         # Calls between Python functions use no C stack, and the parser bounds the depth.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + CALLS_PER_LEVEL * PARSER_MAX_NESTING))
-        return _walk(roots, strict)
+        return _walk(roots, Walker(strict, fold_menus))
 
 
-def _walk(roots: list[Element], strict: bool) -> Walker:
-    walker = Walker(strict)
+def _walk(roots: list[Element], walker: Walker) -> Walker:
     for root in roots:
         walker.block(root)
     return walker

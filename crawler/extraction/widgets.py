@@ -1,6 +1,5 @@
 """Elements that publishing tools add, known by their class: drawn formulas, embeds, controls and subscribe boxes."""
 
-from functools import lru_cache
 from typing import Any, Literal
 
 import orjson
@@ -8,31 +7,26 @@ from lxml import etree
 
 from crawler.extraction.parsing import Element
 
-Widget = Literal["chrome", "unseen", "formula", "note", "embed", "line"]
+Widget = Literal["chrome", "unseen", "formula", "note", "embed"]
 
 _CLASSES: dict[Widget, str] = {
     "chrome": "subscription-widget-wrap subscription-widget-wrap-editor subscription-widget subscribe-widget "
-    "captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink headerlink "
+    "button-wrapper captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink headerlink "
     "MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML",
     "unseen": "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr",
     "formula": "katex mwe-math-element",
     "note": "sidenote marginnote",
     "embed": "twitter-embed mention-wrap latex-rendered digest-post-embed image-gallery-embed youtube-wrap",
-    "line": "block d-block",
 }
 _WIDGETS = {name: widget for widget, names in _CLASSES.items() for name in names.split()}
+WIDGET_CLASSES = frozenset(_WIDGETS)
 
 
-@lru_cache(maxsize=8192)
-def widget_of(class_names: str) -> Widget | None:
-    for name in class_names.split():
-        if name in _WIDGETS:
-            return _WIDGETS[name]
-    return None
-
-
-def is_substack_button(element: Element) -> bool:
-    return "button-wrapper" in element.get("class", "") and element.get("data-attrs") is not None
+def widget_of(element: Element) -> Widget | None:
+    names = element.get("class", "").split()
+    if "button-wrapper" in names and element.get("data-attrs") is None:
+        return None  # a common name, but only Substack's buttons have the attribute
+    return next((_WIDGETS[name] for name in names if name in _WIDGETS), None)
 
 
 def embedded(element: Element) -> Element | None:
