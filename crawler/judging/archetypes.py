@@ -1,39 +1,49 @@
 """What kind of page this is. The judges are asked in turn, and the first that knows decides."""
 
-import re
-
-from crawler.extraction.content import Content
+from crawler.extraction.content import Content, Link
 from crawler.extraction.parsing import Element
 from crawler.fetched import Fetched
+from crawler.judging import genres
+from crawler.judging.digests import digest, periodical_cue
+from crawler.judging.indexes import index
 from crawler.judging.judgement import Judgement
+from crawler.judging.listings import curated_list
 from crawler.judging.placement import place_repos, repo_links
 from crawler.judging.view import View
-from crawler.lists.entries import read_list
+from crawler.judging.walls import emptiness, script_notice, wall
 from crawler.options import Options
 
 
-def _is_substack(view: View) -> bool:
-    if view.fetched.headers.get("x-served-by", "").lower() == "substack" or view.host.endswith(".substack.com"):
-        return True
-    return any(link.get("href", "").startswith("https://substackcdn.com") for link in view.tree.iterfind("head/link"))
+def _collection(view: View, links: list[tuple[Link, str, str]]) -> Judgement | None:
+    """A list or a digest. Both are runs of links; a digest is the one that appears in issues."""
+    repo_count = len({slug.lower() for _, slug, _ in links})
+    if repo_count and not view.is_readme and periodical_cue(view):
+        return digest(view, links) or curated_list(view, repo_count)
+    return curated_list(view, repo_count) or digest(view, links)
 
 
-def _judge(view: View) -> Judgement:
-    status = view.fetched.status
-    if not 200 <= status < 300:
-        return Judgement("not_found" if status in (404, 410) else "http_error", [f"The status is {status}."])
-    if view.fetched.as_list:
-        listing = read_list(view.tree)
-        if listing.entry_share >= view.options.min_list_share:
-            return Judgement("list", repos=listing.repos)
-    if any(field.get("type") == "password" for field in view.tree.iter("input")) and view.prose_chars < 500:
-        return Judgement("login_wall", ["It has a password field."])
-    return Judgement("announcement" if re.match("Introducing|Announcing", view.title) else "post")
+def _index(view: View) -> Judgement | None:
+    """An index, or the few teasers that a scripted one shows without its scripts."""
+    found = index(view)
+    is_sparse = found and sum(len(block.text) for block in view.blocks) < 2 * view.options.max_wall_chars
+    if found and is_sparse and (said := script_notice(view)):
+        return Judgement("js_wall", [f'It says "{said}", and shows only teasers.', *found.evidence])
+    return found
+
+
+def _judge(view: View, links: list[tuple[Link, str, str]]) -> Judgement:
+    if found := wall(view) or genres.media(view):
+        return found
+    labelled = genres.release(view) or genres.card(view) or genres.thread(view)
+    found = None if labelled else _collection(view, links) or _index(view) or genres.bare_player(view)
+    return found or emptiness(view) or labelled or genres.writing(view)
 
 
 def classify(tree: Element, content: Content, fetched: Fetched, options: Options) -> Judgement:
     view = View(tree, content, fetched, options)
-    judgement = _judge(view)
-    judgement.substack = _is_substack(view)
-    judgement.repos = judgement.repos or place_repos(view, repo_links(view), judgement.archetype)
+    links = repo_links(view)
+    judgement = _judge(view, links)
+    judgement.evidence += view.notes if fetched.as_list else []
+    judgement.substack = view.is_substack
+    judgement.repos = judgement.repos or place_repos(view, links, judgement.archetype)
     return judgement

@@ -9,6 +9,17 @@ from crawler.judging.judgement import CONTENT_ARCHETYPES
 class JudgingOptions:
     keep_archetypes: tuple[str, ...] = CONTENT_ARCHETYPES
 
+    min_text_chars: int = 50  # beyond headings and links; less is thin
+    max_wall_chars: int = 1500  # of prose; a challenge or a sign-in page has less
+    max_challenge_blocks: int = 60
+    max_teaser_chars: int = 2000  # of prose before an offer to subscribe
+    max_media_notes_chars: int = 2500  # of prose round a player
+
+    min_digest_stories: int = 3
+    min_digest_share: float = 0.35  # of the text, in stories
+    min_untitled_digest_stories: int = 5  # where neither title nor address says that it is a round-up
+    min_untitled_digest_share: float = 0.7
+
     min_list_entries: int = 3
     min_list_share: float = 0.5  # of the text, in entries
 

@@ -9,11 +9,14 @@ from crawler.extraction.content import Block, Content, Link
 from crawler.extraction.parsing import Element
 from crawler.extraction.selection import select
 from crawler.fetched import Fetched
+from crawler.formats import format_of
+from crawler.addresses.github import repo_root
 from crawler.options import Options
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 MIN_PROSE_BYTES = 60  # a shorter block is a label, a title or a button, unless it ends like a sentence
 SENTENCE_ENDS = tuple(".!?。！？।؟")
+SUBSTACK_CDN = "https://substackcdn.com"
 ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
 
 _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)\??([^#]*)")
@@ -36,6 +39,7 @@ class View:
         self.path, self.query = (unquote(address[1]).lower(), address[2]) if address else ("", "")
         self.title = content.metadata.title or ""
         self.meta = content.metadata.meta
+        self.notes: list[str] = []  # figures from judges that said no
 
     @cached_property
     def tab_title(self) -> str:
@@ -60,6 +64,7 @@ class View:
             block
             for block in self.main
             if 2 * block.link_chars < len(block.text)
+            and not block.hidden
             and block.tag not in HEADINGS
             and (len(block.text) >= MIN_PROSE_BYTES or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
         ]
@@ -89,6 +94,18 @@ class View:
     def is_given(self) -> bool:
         """Whether it is a README, a PDF or a post's body: content with no page round it."""
         return self.content.engine == "given"
+
+    @cached_property
+    def is_readme(self) -> bool:
+        """A Markdown or reStructuredText file, or a repo's front page on GitHub."""
+        return format_of(self.fetched) in ("markdown", "rst") if self.is_given else bool(repo_root(self.fetched.url))
+
+    @cached_property
+    def is_substack(self) -> bool:
+        if self.fetched.headers.get("x-served-by", "").lower() == "substack" or self.host.endswith(".substack.com"):
+            return True
+        # Posts copied to other sites keep their images on Substack's servers, but not this hint to connect there.
+        return any(link.get("href", "").rstrip("/") == SUBSTACK_CDN for link in self.tree.iterfind("head/link"))
 
     def is_outbound(self, href: str) -> bool:
         host = host_of(href)

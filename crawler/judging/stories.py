@@ -1,0 +1,191 @@
+"""Splitting a page into stories: a link to elsewhere, with the words that go with it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from crawler.addresses.trackers import is_opaque, unwrap
+from crawler.extraction.content import Block, Link
+from crawler.judging.view import HEADINGS, View
+
+MAX_LEAD_CHARS = 12  # a number, an emoji or a tag before a story's link
+MAX_TITLE_CHARS = 200
+MAX_BLURB_CHARS = 1500  # what follows a story beyond this is the author's own writing
+MIN_ITEM_CHARS = 60
+MIN_ANNOUNCED_STORIES = 3
+MAX_SECTION_NAME_CHARS = 60
+BLOCKS_ROUND_THE_CONTENT = 3  # extraction drops bare links, and a digest may start or end with one
+
+_STANDING = re.compile(
+    r"\W*(?:(?:our|upcoming|featured|new|today.s|this week.s|a (?:word|message) from(?: our)?|from our) )*(?:\w+ )?"
+    r"(?:sponsor(?:s|ed)?|jobs?|job (?:board|listings|openings)|events|meetups|classifieds|advertise\w*|anzeige|werbung|"
+    r"stellen\w*|publicité|patrocin\w+|赞助|招聘)(?: (?:links?|content|posts?|message|by .*|(?:&|and) \w+))?\W*$|"
+    r"\W*(?:together with|brought to you by|presented by|in partnership with|about (?:us|me|the)|contribute|subscribe|"
+    r"support (?:us|me|this)|follow (?:us|me)|share this|more from|we.re hiring)\b"
+)
+_SPONSORED = re.compile(
+    r"[(\[|·]\s*(?:sponsor(?:ed)?|ad|advertisement|promoted|anzeige)\s*(?:[)\]]|$)|^\W*sponsor(?:ed)?\s*(?:[:|—–-]|by\b|$)|"
+    r"\bsponsored\W*$|is sponsored by|brought to you by"
+)
+_PAID_LINK = re.compile(r"utm_(?:medium|campaign|source)=[\w-]*(?:sponsor|paid|cpc)")
+_HOUSEKEEPING = re.compile(
+    r"/(?:intent/|sharer?(?:\.php|/|\?)|shareArticle|submit\?|unsubscribe|subscribe\b|profile\?)|substackcdn\.com|"
+    r"//(?:www\.)?(?:twitter|x|facebook|instagram|patreon|ko-fi|buymeacoffee)\.com/[^/]*/?$|linkedin\.com/(?:in|company)/|"
+    r"//(?:www\.)?github\.com(?:/[^/]*)?/?$|creativecommons\.org/licenses|/authors?/"
+)
+_FRONT_PAGE = re.compile(r"(?:https?:)?//[^/?#]+/?(?:[?#]|$)")
+
+
+@dataclass(slots=True)
+class Story:
+    title: str
+    url: str
+    # "linked": its title is the link. "headed": a plain heading with a link below. "item": a bullet with a link in it.
+    form: Literal["linked", "headed", "item"]
+    blocks: list[int]
+    blurb: list[str] = field(default_factory=list)
+    is_promotion: bool = False
+
+    @property
+    def chars(self) -> int:
+        return len(self.title) + min(sum(map(len, self.blurb)), MAX_BLURB_CHARS)
+
+    @property
+    def is_deep(self) -> bool:
+        """News links an article; a guide to tools or shops links front pages."""
+        return not _FRONT_PAGE.match(self.url)
+
+
+def content_span(view: View) -> range:
+    if not view.kept:
+        return range(len(view.blocks))
+    margin = BLOCKS_ROUND_THE_CONTENT
+    return range(max(view.kept[0] - margin, 0), min(view.kept[-1] + margin + 1, len(view.blocks)))
+
+
+def outbound_links(view: View, span: range) -> dict[int, list[Link]]:
+    """By block, the links that could be a story's."""
+    by_block: dict[int, list[Link]] = {}
+    for link in view.content.links:
+        if link.block in span and link.region == "body" and link.text and link.href.startswith("http"):
+            is_away = view.is_outbound(link.href) or ("/redirect/" in link.href or "/c" in link.href.lower()) and _is_tracked(link.href)
+            if is_away and not _HOUSEKEEPING.search(link.href):
+                by_block.setdefault(link.block, []).append(link)
+    return by_block
+
+
+def _is_tracked(href: str) -> bool:
+    """A tracker on the publisher's own domain leads elsewhere all the same."""
+    return is_opaque(href) or unwrap(href).partition("?")[0] != href.partition("?")[0]
+
+
+def _linked_story(index: int, block: Block, links: list[Link]) -> Story | None:
+    link = links[0]
+    at = block.text.find(link.text, 0, MAX_LEAD_CHARS + len(link.text))
+    lead = block.text[: max(at, 0)].strip()
+    if block.tag in HEADINGS:
+        return Story(block.text, link.href, "linked", [index])
+    if at >= 0 and not lead[-1:].isalpha():
+        rest = block.text[at + len(link.text) :]
+        goes_on = rest.lstrip(" ,'’")[:1].islower() and not rest.lstrip().startswith(("by ", "from ", "via "))
+        if not goes_on or block.tag == "li":
+            return Story(link.text, link.href, "linked", [index], [block.text if goes_on else rest])
+    return None
+
+
+def _item_story(index: int, block: Block, links: list[Link]) -> Story:
+    title = re.split(r"(?<=[^A-Z][.!?。])\s|\n|: | [—–] ", block.text, maxsplit=1)[0]
+    link = next((each for each in links if not _FRONT_PAGE.match(each.href)), links[0])
+    return Story(title, link.href, "item", [index], [block.text[len(title) :]])
+
+
+def _is_item(view: View, block: Block) -> bool:
+    in_list = block.frame >= 0 and view.content.frames[block.frame][0] == "li"
+    return in_list or re.match(r"\d{1,3}[.):] |[•▪►→*–-] |[\U0001f300-\U0001faff]", block.text) is not None
+
+
+def _is_section_name(block: Block) -> bool:
+    return block.tag in HEADINGS or (len(block.text) <= MAX_SECTION_NAME_CHARS and not block.link_chars and bool(_STANDING.match(block.text.lower())))
+
+
+def _sections(view: View, span: range) -> list[list[int]]:
+    sections: list[list[int]] = [[]]
+    for index in span:
+        block = view.blocks[index]
+        if block.region == "body" and not block.hidden and len(block.text) > 1:
+            if _is_section_name(block):
+                sections.append([])
+            sections[-1].append(index)
+    return [section for section in sections if section]
+
+
+def _section_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
+    stories: list[Story] = []
+    for index in section:
+        block, story = view.blocks[index], None
+        headed_by_link = bool(stories) and view.blocks[stories[-1].blocks[0]].tag in HEADINGS
+        if index in links and block.tag != "pre" and not headed_by_link:
+            story = _linked_story(index, block, links[index])
+            if story is None and _is_item(view, block):
+                story = _item_story(index, block, links[index])
+        if story:
+            stories.append(story)
+        elif stories and sum(map(len, stories[-1].blurb)) < MAX_BLURB_CHARS:
+            stories[-1].blocks.append(index)
+            stories[-1].blurb.append(block.text)
+    heading = view.blocks[section[0]]
+    cited = [link for index in section for link in links.get(index, ())]
+    only_says_more = len(stories) == 1 and stories[0].blocks[0] != section[0] and len(stories[0].title.split()) <= 3 and stories[0].blocks[0] == section[-1]
+    if cited and heading.tag in HEADINGS and heading.text != view.headline and (not stories or only_says_more):
+        link = next((each for each in cited if not _FRONT_PAGE.match(each.href)), cited[0])
+        return [Story(heading.text, link.href, "headed", section, [view.blocks[index].text for index in section[1:]])]
+    return stories
+
+
+def _is_sponsored(story: Story, links: dict[int, list[Link]]) -> bool:
+    said = (story.title, *story.blurb[:2])
+    return (
+        any(_SPONSORED.search(text[:MAX_TITLE_CHARS].lower()) or text.endswith("Sponsored") for text in said)
+        or any("sponsored" in link.rel for link in links.get(story.blocks[0], ()))
+        or _PAID_LINK.search(story.url) is not None
+    )
+
+
+def _without_contents(stories: list[Story]) -> list[Story]:
+    """Drop an issue's own table of contents, and take what follows the stories that it announces as standing."""
+    told_at = {story.url.lower().rstrip("/"): number for number, story in enumerate(stories)}
+    announced = {
+        number: told
+        for number, story in enumerate(stories)
+        if (told := told_at[story.url.lower().rstrip("/")]) > number and story.chars < stories[told].chars
+    }
+    if len(announced) < MIN_ANNOUNCED_STORIES:
+        return stories
+    first, last = min(announced.values()), max(announced.values())
+    if last + 1 < len(stories) and stories[last + 1].is_promotion and last - first < 2 * len(announced):
+        for story in stories[last + 1 :]:
+            story.is_promotion = True
+    return [
+        story
+        for number, story in enumerate(stories)
+        if number not in announced and (number >= first or story.chars > len(story.title) + MAX_TITLE_CHARS * 2 or number < min(announced))
+    ]
+
+
+def find_stories(view: View, span: range, links: dict[int, list[Link]]) -> list[Story]:
+    stories: list[Story] = []
+    standing_level = ""  # the tag of the heading whose section is promotion
+    for section in _sections(view, span):
+        heading = view.blocks[section[0]]
+        if _is_section_name(heading) and section[0] not in links and _STANDING.match(heading.text.lower()):
+            standing_level = heading.tag
+        elif standing_level and not (standing_level in HEADINGS and (heading.tag > standing_level or (section[0] in links and heading.tag != standing_level))):
+            standing_level = ""
+        found = _section_stories(view, section, links)
+        for number, story in enumerate(found):
+            # A plain "Sponsor" label marks the next story only; a heading marks its whole section.
+            is_marked = standing_level in HEADINGS or (bool(standing_level) and number == 0)
+            story.is_promotion = is_marked or _is_sponsored(story, links)
+            story.url = unwrap(story.url)
+        stories += found
+    return _without_contents(stories)
