@@ -94,12 +94,18 @@ def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | N
     stories = [story for story in everything if not story.is_promotion]
     # With nothing to say that it is a round-up, any article has headings with links below them.
     telling = stories if cue else [story for story in stories if story.form != "headed" and story.is_deep]
-    sites = {story.url if is_opaque(story.url) or _kind(story.url) != "page" else site_name(story.url) for story in telling}
+    sites = {
+        story.url if is_opaque(story.url) or _kind(story.url) != "page" else site_name(story.url) for story in telling
+    }
     told = {index for story in telling for index in story.blocks}
     promoted = {index for story in everything if story.is_promotion for index in story.blocks}
     in_stories = sum(story.chars for story in telling)
     cut = sum(len(story.title) + sum(map(len, story.blurb)) - story.chars for story in telling)
-    own = cut + sum(len(view.blocks[index].text) - view.blocks[index].link_chars for index in view.kept if index not in told and index not in promoted)
+    own = cut + sum(
+        len(view.blocks[index].text) - view.blocks[index].link_chars
+        for index in view.kept
+        if index not in told and index not in promoted
+    )
     share = in_stories / (in_stories + own or 1)
     enough = options.min_digest_stories if cue else options.min_untitled_digest_stories
     needed = options.min_digest_share if cue else options.min_untitled_digest_share

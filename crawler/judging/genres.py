@@ -29,7 +29,9 @@ _REPLY_WORDS = frozenset(("reply", "parent", "quote", "antworten", "répondre", 
 _RELEASE_PATH = re.compile(r"/releases/tag/.|/-/releases/.")
 _RELEASE_TITLE = re.compile(r"release v?\d+\.\d+", re.IGNORECASE)
 _REPO_INDEX_PATH = re.compile(r"(?:releases|tags|issues|pulls|discussions|branches|commits(?:/.*)?)")
-_DOCS_GENERATOR = re.compile(r"sphinx|docutils|mkdocs|docusaurus|vitepress|starlight|gitbook|doxygen|rustdoc|antora", re.I)
+_DOCS_GENERATOR = re.compile(
+    r"sphinx|docutils|mkdocs|docusaurus|vitepress|starlight|gitbook|doxygen|rustdoc|antora", re.I
+)
 _DOCS_ADDRESS = re.compile(
     r"^(?:docs?|developers?|wiki|man|help)\.|\.readthedocs\.|/(?:docs?|documentation|manual|reference|api|wiki|man)(?:/|$)"
 )

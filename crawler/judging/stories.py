@@ -68,7 +68,11 @@ def outbound_links(view: View, span: range) -> dict[int, list[Link]]:
     by_block: dict[int, list[Link]] = {}
     for link in view.content.links:
         if link.block in span and link.region == "body" and link.text and link.href.startswith("http"):
-            is_away = view.is_outbound(link.href) or ("/redirect/" in link.href or "/c" in link.href.lower()) and _is_tracked(link.href)
+            is_away = (
+                view.is_outbound(link.href)
+                or (("/redirect/" in link.href or "/c" in link.href.lower())
+                and _is_tracked(link.href))
+            )
             if is_away and not _HOUSEKEEPING.search(link.href):
                 by_block.setdefault(link.block, []).append(link)
     return by_block
@@ -105,7 +109,9 @@ def _is_item(view: View, block: Block) -> bool:
 
 
 def _is_section_name(block: Block) -> bool:
-    return block.tag in HEADINGS or (len(block.text) <= MAX_SECTION_NAME_CHARS and not block.link_chars and bool(_STANDING.match(block.text.lower())))
+    return block.tag in HEADINGS or (
+        len(block.text) <= MAX_SECTION_NAME_CHARS and not block.link_chars and bool(_STANDING.match(block.text.lower()))
+    )
 
 
 def _sections(view: View, span: range) -> list[list[int]]:
@@ -135,7 +141,12 @@ def _section_stories(view: View, section: list[int], links: dict[int, list[Link]
             stories[-1].blurb.append(block.text)
     heading = view.blocks[section[0]]
     cited = [link for index in section for link in links.get(index, ())]
-    only_says_more = len(stories) == 1 and stories[0].blocks[0] != section[0] and len(stories[0].title.split()) <= 3 and stories[0].blocks[0] == section[-1]
+    only_says_more = (
+        len(stories) == 1
+        and stories[0].blocks[0] != section[0]
+        and len(stories[0].title.split()) <= 3
+        and stories[0].blocks[0] == section[-1]
+    )
     if cited and heading.tag in HEADINGS and heading.text != view.headline and (not stories or only_says_more):
         link = next((each for each in cited if not _FRONT_PAGE.match(each.href)), cited[0])
         return [Story(heading.text, link.href, "headed", section, [view.blocks[index].text for index in section[1:]])]
@@ -168,7 +179,8 @@ def _without_contents(stories: list[Story]) -> list[Story]:
     return [
         story
         for number, story in enumerate(stories)
-        if number not in announced and (number >= first or story.chars > len(story.title) + MAX_TITLE_CHARS * 2 or number < min(announced))
+        if number not in announced
+        and (number >= first or story.chars > len(story.title) + MAX_TITLE_CHARS * 2 or number < min(announced))
     ]
 
 
@@ -179,7 +191,10 @@ def find_stories(view: View, span: range, links: dict[int, list[Link]]) -> list[
         heading = view.blocks[section[0]]
         if _is_section_name(heading) and section[0] not in links and _STANDING.match(heading.text.lower()):
             standing_level = heading.tag
-        elif standing_level and not (standing_level in HEADINGS and (heading.tag > standing_level or (section[0] in links and heading.tag != standing_level))):
+        elif standing_level and not (
+            standing_level in HEADINGS
+            and (heading.tag > standing_level or (section[0] in links and heading.tag != standing_level))
+        ):
             standing_level = ""
         found = _section_stories(view, section, links)
         for number, story in enumerate(found):

@@ -4,13 +4,13 @@ import re
 from functools import cached_property
 from urllib.parse import unquote
 
+from crawler.addresses.github import repo_root
 from crawler.addresses.sites import host_of, site_of_host
 from crawler.extraction.content import Block, Content, Link
 from crawler.extraction.parsing import Element
 from crawler.extraction.selection import select
 from crawler.fetched import Fetched
 from crawler.formats import format_of
-from crawler.addresses.github import repo_root
 from crawler.options import Options
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))

@@ -121,7 +121,8 @@ def _nested_objects(value: Any, depth: int = 3) -> Iterator[dict[str, Any]]:
 def _declared_paid(view: View) -> bool:
     """Paid, though not necessarily cut: many such pages hold their whole text."""
     return view.meta.get("article:content_tier") == "locked" or any(
-        str(each.get("isAccessibleForFree")).lower() == "false" for each in _nested_objects(view.content.metadata.json_ld)
+        str(each.get("isAccessibleForFree")).lower() == "false"
+        for each in _nested_objects(view.content.metadata.json_ld)
     )
 
 
@@ -134,7 +135,11 @@ def _paywall(view: View) -> Judgement | None:
     after = [block for block in after if not block.hidden and block.region not in ("nav", "header", "footer")]
     is_short = view.prose_chars < view.options.max_teaser_chars
     # Every long page comes this way, so plain searches narrow the blocks down first.
-    offers = [each for each in after if "ubscri" in each.text or "ember" in each.text or "trial" in each.text or "abonn" in each.text]
+    offers = [
+        each
+        for each in after
+        if "ubscri" in each.text or "ember" in each.text or "trial" in each.text or "abonn" in each.text
+    ]
     if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(after, wording.PAYWALL_TEXT)):
         return _found("paywall", f'Its text ends at "{said}"', view)
     if view.prose_chars < view.options.max_teaser_chars / 2:
@@ -160,7 +165,9 @@ def _failed(view: View) -> Judgement:
     if status not in (404, 410) and view.prose_chars < view.options.max_wall_chars:
         shown = _challenge(view) or _login(view) or _paywall(view)
     # "Access denied" is only the status again, in words.
-    if shown is None or (shown.archetype == "bot_wall" and shown.evidence[0].lower().startswith('it says "access denied')):
+    if shown is None or (
+        shown.archetype == "bot_wall" and shown.evidence[0].lower().startswith('it says "access denied')
+    ):
         is_akamai = any("errors.edgesuite.net" in block.text for block in view.blocks)
         shown = Judgement("bot_wall" if is_akamai else _STATUS_REASONS.get(status, "http_error"))
     shown.evidence.insert(0, f"The server answered with status {status}.")

@@ -94,7 +94,9 @@ JS_TEXT = _any(
     r"javascript.{0,40}(?:aktivier|erforderlich|inschakel|aan te zetten|включ|有効に|활성화)",
     r"(?:aktivier|benötig|activ|habilit|abilit|attiv|nécessit|requier|włącz|включ|启用|开启|啟用).{0,30}javascript",
 )
-LOADING_TEXT = re.compile(r"\W*(?:loading|please wait|wird geladen|lädt|chargement|cargando|загрузка|加载中|読み込み中)")
+LOADING_TEXT = re.compile(
+    r"\W*(?:loading|please wait|wird geladen|lädt|chargement|cargando|загрузка|加载中|読み込み中)"
+)
 CONSENT_TITLE = _any(
     r"before you continue.*|bevor sie (?:zu .{0,20})?(?:weitergehen|fortfahren)|avant (?:de continuer|d.accéder).*",
     r"antes de (?:continuar|ir a).*|prima di continuare.*|voordat je verdergaat.*|(?:dpg media )?privacy gate",
