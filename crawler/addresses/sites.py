@@ -2,6 +2,8 @@
 
 import re
 
+MIN_SHARED_NAME_CHARS = 5  # "ethical" of ethical.institute and EthicalML
+
 _HOST = re.compile(r"(?:https?:)?//(?:[^/?#@]*@)?([^/?#:]+)", re.IGNORECASE)
 # Second-level labels under which anyone can have a site: public suffixes such as co.uk, and blog hosts.
 _SHARED = frozenset(
@@ -29,3 +31,9 @@ def site_of_host(host: str) -> str:
 
 def site_name(url: str) -> str:
     return site_of_host(host_of(url))
+
+
+def is_named_like(owner: str, site: str) -> bool:
+    """Whether a GitHub owner and a site go by the same name."""
+    shorter, longer = sorted((re.sub(r"[^a-z0-9]", "", name) for name in (owner, site)), key=len)
+    return shorter == longer or (len(shorter) >= MIN_SHARED_NAME_CHARS and longer.startswith(shorter))

@@ -1,6 +1,7 @@
 """Digests: pages that are mostly other people's stories, and the entries that they split into."""
 
 import re
+from itertools import islice
 
 from crawler.addresses.canonical import resolve
 from crawler.addresses.github import repo_slug
@@ -16,15 +17,16 @@ from crawler.refusals import Entry
 
 MAX_SHOWN_BLURB_CHARS = 500
 MIN_SITES = 3
-OPENING_BLOCKS = 8  # where an issue whose page has only the site's title gives its number
+OPENING_BLOCKS = 12  # where an issue whose page has only the site's title gives its number
 
 _PERIODICAL = re.compile(
-    r"\b(?:issue|edition|ausgabe|édition|edición|edição|numéro|выпуск|vol\.?|no\.|nr\.?|week|woche|kw)[ /_#№-]*\d|"
-    r"(?:^|\s)[#№]\s?\d{1,4}\b|/issues?/\d|weekly|\bdaily\b.{0,12}\d|\bmonthly\b|round-?ups?\b|\bdigest\b|newsletters?\b|"
-    r"\b(?:this|last)[ -](?:week|month)|week[ -]?(?:notes|in[ -]review)|\blinks\b(?! (?:in|to|are|and)\b)|"
-    r"link[ -]?(?:dump|fest|log|list|pack|post)|reading[ -]list|\breads\b|\bbriefing\b|\bbookmarks\b|"
-    r"what (?:i|we)\S* (?:been |am |are )?read|wochenrückblick|lesetipps|linktipps|fundstücke|revue de (?:presse|web)|"
-    r"hebdo|\bliens\b|\bveille\b|semanal|boletín|\benlaces\b|settimanale|rassegna|nieuwsbrief|дайджест|подборка|"
+    r"\b(?:issue|edition|ausgabe|édition|edición|edição|numéro|выпуск|vol\.?|kw)[ /_#№-]*\d|"
+    r"(?:^|\s)[#№]\s?\d{1,4}\s*(?:$|[-–—:|(,])|/issues?/\d|weekly|\bdaily\b.{0,12}\d|\bmonthly\b|round-?ups?\b|"
+    r"\bdigest\b|newsletters?\b|\b(?:this|last)[ -](?:week|month)(?:[ -]in|.?s)\b|week[ -]?(?:notes|in[ -]review)|"
+    r"\blinks\b(?! (?:in|to|are|and)\b)|link[ -]?(?:dump|fest|log|list|pack|post)|reading[ -]list|\breads\b|"
+    r"\bbriefing\b|\bbookmarks\b|(?:what|things) (?:i|we)\S* (?:been |am |are )?read|"
+    r"wochenrückblick|lesetipps|linktipps|fundstücke|revue de (?:presse|web)|hebdo|\bliens\b|\bveille\b|"
+    r"semanal|boletín|\benlaces\b|settimanale|rassegna|nieuwsbrief|дайджест|подборка|"
     r"周刊|週刊|周报|週報|日报|月刊|第\s?\d+\s?[期号]|まとめ|주간|뉴스레터"
 )
 _NUMBERED_ISSUE = re.compile(r"\bissue\s*(?:#|no\.?)\s*\d|^this week in\b")
@@ -39,8 +41,8 @@ _READING_TIME = re.compile(r"\s*\((?:\d+ min(?:ute)?s? read|github repo|website)
 def periodical_cue(view: View) -> str | None:
     """The words that show the page to be an issue of something, or a round-up."""
     said = _PERIODICAL.search(f"{view.title[:MAX_TITLE_CHARS]} | {view.headline[:MAX_TITLE_CHARS]}".lower())
-    said = said or _PERIODICAL.search("" if view.is_readme else view.host + view.path)
-    for block in view.main[:OPENING_BLOCKS]:
+    said = said or _PERIODICAL.search("" if view.is_readme else view.host.replace("newsletter", "") + view.path)
+    for block in islice((each for each in view.blocks if not each.link_chars), OPENING_BLOCKS):
         said = said or _NUMBERED_ISSUE.search(block.text[:MAX_TITLE_CHARS].lower())
     return said[0].strip(" /") if said else None
 

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from crawler.addresses.github import home_repo, owner_of
-from crawler.addresses.sites import site_name
+from crawler.addresses.sites import is_named_like, site_name
 from crawler.document import Document, Repo, Verdict
 from crawler.judging.options import JudgingOptions
 from crawler.options import Options
@@ -14,7 +14,6 @@ from crawler.refusals import Refusal
 if TYPE_CHECKING:
     from crawler.reading import ParsedPage
 
-MIN_SHARED_NAME_CHARS = 5  # "ethical" of ethical.institute and EthicalML
 MIN_DOMINANT_OWNER_REPOS = 3
 
 _MISPLACED = {
@@ -37,9 +36,6 @@ def gate_link_position(document: Document, page: "ParsedPage", options: Options)
             _lower(repo, "rejected", "link_position", _MISPLACED[repo.place])
 
 
-def _is_named_like(owner: str, site: str) -> bool:
-    shorter, longer = sorted((re.sub(r"[^a-z0-9]", "", name) for name in (owner, site)), key=len)
-    return shorter == longer or (len(shorter) >= MIN_SHARED_NAME_CHARS and longer.startswith(shorter))
 
 
 def _home_owners(document: Document, url: str, options: JudgingOptions) -> dict[str, str]:
@@ -54,7 +50,7 @@ def _home_owners(document: Document, url: str, options: JudgingOptions) -> dict[
     if own_repo := home_repo(url):
         homes[owner_of(own_repo)] = "owns the page's repo"
     elif site := site_name(url):
-        homes |= {owner: "is named like the site" for owner in owners if _is_named_like(owner, site)}
+        homes |= {owner: "is named like the site" for owner in owners if is_named_like(owner, site)}
     return homes
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from crawler.addresses.github import owner_of, repo_slug
+from crawler.addresses.sites import is_named_like
 from crawler.addresses.trackers import is_opaque, unwrap
 from crawler.extraction.content import Block, Link
 from crawler.judging.view import HEADINGS, View
@@ -17,11 +19,11 @@ MAX_SECTION_NAME_CHARS = 60
 BLOCKS_ROUND_THE_CONTENT = 3  # extraction drops bare links, and a digest may start or end with one
 
 _STANDING = re.compile(
-    r"\W*(?:(?:our|upcoming|featured|new|today.s|this week.s|a (?:word|message) from(?: our)?|from our) )*(?:\w+ )?"
-    r"(?:sponsor(?:s|ed)?|jobs?|job (?:board|listings|openings)|events|meetups|classifieds|advertise\w*|anzeige|werbung|"
-    r"stellen\w*|publicité|patrocin\w+|赞助|招聘)(?: (?:links?|content|posts?|message|by .*|(?:&|and) \w+))?\W*$|"
+    r"\W*(?:(?:our|upcoming|featured|new|today.s|this week.s|a (?:word|message) from|from our) )*(?:\w+ )?"
+    r"(?:sponsor(?:s|ed)?|jobs?|job (?:board|listings|openings)|events|meetups|classifieds|advertise\w*|anzeige|"
+    r"werbung|stellen\w*|publicité|patrocin\w+|赞助|招聘)(?: (?:links?|content|posts?|message|by .*|(?:&|and) \w+))?\W*$|"
     r"\W*(?:together with|brought to you by|presented by|in partnership with|about (?:us|me|the)|contribute|subscribe|"
-    r"support (?:us|me|this)|follow (?:us|me)|share this|more from|we.re hiring)\b"
+    r"support (?:us|me|this)|follow (?:us|me)|share this|more from|we.re hiring|(?:check out |try )?our (?:open|proj|prod|tools))\b"
 )
 _SPONSORED = re.compile(
     r"[(\[|·]\s*(?:sponsor(?:ed)?|ad|advertisement|promoted|anzeige)\s*(?:[)\]]|$)|^\W*sponsor(?:ed)?\s*(?:[:|—–-]|by\b|$)|"
@@ -33,6 +35,12 @@ _HOUSEKEEPING = re.compile(
     r"//(?:www\.)?(?:twitter|x|facebook|instagram|patreon|ko-fi|buymeacoffee)\.com/[^/]*/?$|linkedin\.com/(?:in|company)/|"
     r"//(?:www\.)?github\.com(?:/[^/]*)?/?$|creativecommons\.org/licenses|/authors?/"
 )
+_CHORE = re.compile(
+    r"\W*(?:advertise|(?:un)?subscribe|sign up|sponsor|forward|share|tweet|manage|update your|privacy policy|"
+    r"(?:view|read) (?:it |this )?(?:online|in (?:your )?browser|on the web))(?: \w+){0,3}\W*$",
+    re.IGNORECASE,
+)
+_READ_ON = re.compile(r"\W*(?:read|learn|more|link|source|continue|watch|listen|weiter|mehr|lire|leer|http|阅读|原文)")
 _FRONT_PAGE = re.compile(r"(?:https?:)?//[^/?#]+/?(?:[?#]|$)")
 
 
@@ -73,7 +81,7 @@ def outbound_links(view: View, span: range) -> dict[int, list[Link]]:
                 or (("/redirect/" in link.href or "/c" in link.href.lower())
                 and _is_tracked(link.href))
             )
-            if is_away and not _HOUSEKEEPING.search(link.href):
+            if is_away and not _HOUSEKEEPING.search(link.href) and not _CHORE.match(link.text):
                 by_block.setdefault(link.block, []).append(link)
     return by_block
 
@@ -97,10 +105,13 @@ def _linked_story(index: int, block: Block, links: list[Link]) -> Story | None:
     return None
 
 
+def _likeliest(links: list[Link]) -> Link:
+    return next((link for link in links if not _FRONT_PAGE.match(link.href)), links[0])
+
+
 def _item_story(index: int, block: Block, links: list[Link]) -> Story:
     title = re.split(r"(?<=[^A-Z][.!?。])\s|\n|: | [—–] ", block.text, maxsplit=1)[0]
-    link = next((each for each in links if not _FRONT_PAGE.match(each.href)), links[0])
-    return Story(title, link.href, "item", [index], [block.text[len(title) :]])
+    return Story(title, _likeliest(links).href, "item", [index], [block.text[len(title) :]])
 
 
 def _is_item(view: View, block: Block) -> bool:
@@ -125,31 +136,48 @@ def _sections(view: View, span: range) -> list[list[int]]:
     return [section for section in sections if section]
 
 
-def _section_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
+def _ends_story(story: Story, block: Block, view: View) -> bool:
+    """Whether the block is past the story's blurb: after its bullet, or a new title in plain text."""
+    start = view.blocks[story.blocks[0]]
+    if start.tag in HEADINGS:
+        return False
+    if start.frame > block.frame and view.content.frames[start.frame][0] == "li":
+        return story.chars > len(story.title) + MAX_LEAD_CHARS or block.text[-1].isalnum()
+    is_title = len(block.text) <= MAX_SECTION_NAME_CHARS and block.text[-1].isalnum() and block.tag != "li"
+    return is_title and story.chars > len(story.title) + MAX_SECTION_NAME_CHARS
+
+
+def _run_of_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
     stories: list[Story] = []
+    current: Story | None = None
+    is_one_story = section[0] in links and view.blocks[section[0]].tag in HEADINGS
     for index in section:
         block, story = view.blocks[index], None
-        headed_by_link = bool(stories) and view.blocks[stories[-1].blocks[0]].tag in HEADINGS
-        if index in links and block.tag != "pre" and not headed_by_link:
+        if index in links and block.tag != "pre" and not (is_one_story and current):
             story = _linked_story(index, block, links[index])
             if story is None and _is_item(view, block):
                 story = _item_story(index, block, links[index])
-        if story:
-            stories.append(story)
-        elif stories and sum(map(len, stories[-1].blurb)) < MAX_BLURB_CHARS:
-            stories[-1].blocks.append(index)
-            stories[-1].blurb.append(block.text)
-    heading = view.blocks[section[0]]
+        if story and not (current and current.url == story.url and current.blocks[-1] >= index - 2):
+            stories.append(current := story)
+        elif current and not _ends_story(current, block, view):
+            current.blocks.append(index)
+            current.blurb.append(block.text)
+        else:
+            current = None
+    return stories
+
+
+def _section_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
+    """Several linked stories or, failing those, one that its heading names."""
     cited = [link for index in section for link in links.get(index, ())]
-    only_says_more = (
-        len(stories) == 1
-        and stories[0].blocks[0] != section[0]
-        and len(stories[0].title.split()) <= 3
-        and stories[0].blocks[0] == section[-1]
-    )
-    if cited and heading.tag in HEADINGS and heading.text != view.headline and (not stories or only_says_more):
-        link = next((each for each in cited if not _FRONT_PAGE.match(each.href)), cited[0])
-        return [Story(heading.text, link.href, "headed", section, [view.blocks[index].text for index in section[1:]])]
+    if not cited:
+        return []
+    stories, heading = _run_of_stories(view, section, links), view.blocks[section[0]]
+    only_reads_on = len(stories) == 1 and not any(stories[0].blurb) and _READ_ON.match(stories[0].title.lower())
+    if heading.tag in HEADINGS and heading.text != view.headline and (not stories or only_reads_on):
+        link = cited[-1] if only_reads_on else _likeliest(cited)
+        blurb = [view.blocks[index].text for index in section[1:] if not (only_reads_on and index == link.block)]
+        return [Story(heading.text, link.href, "headed", section, blurb)]
     return stories
 
 
@@ -162,26 +190,32 @@ def _is_sponsored(story: Story, links: dict[int, list[Link]]) -> bool:
     )
 
 
-def _without_contents(stories: list[Story]) -> list[Story]:
-    """Drop an issue's own table of contents, and take what follows the stories that it announces as standing."""
+def _is_publishers_repo(view: View, url: str) -> bool:
+    slug = repo_slug(url)
+    return slug is not None and is_named_like(owner_of(slug), view.site)
+
+
+def _without_contents(view: View, stories: list[Story], links: dict[int, list[Link]]) -> list[Story]:
+    """Drop an issue's own table of contents. If promotion follows the last story it announces, so does no story."""
     told_at = {story.url.lower().rstrip("/"): number for number, story in enumerate(stories)}
-    announced = {
-        number: told
-        for number, story in enumerate(stories)
-        if (told := told_at[story.url.lower().rstrip("/")]) > number and story.chars < stories[told].chars
-    }
-    if len(announced) < MIN_ANNOUNCED_STORIES:
+    announced = {}
+    for number, story in enumerate(stories):
+        told = told_at[story.url.lower().rstrip("/")]
+        if told > number and len(view.blocks[story.blocks[0]].text) <= MAX_TITLE_CHARS:
+            announced[number] = told
+    news = [told for told in announced.values() if not _is_publishers_repo(view, stories[told].url)]
+    if len(news) < MIN_ANNOUNCED_STORIES:
         return stories
-    first, last = min(announced.values()), max(announced.values())
-    if last + 1 < len(stories) and stories[last + 1].is_promotion and last - first < 2 * len(announced):
-        for story in stories[last + 1 :]:
-            story.is_promotion = True
-    return [
-        story
-        for number, story in enumerate(stories)
-        if number not in announced
-        and (number >= first or story.chars > len(story.title) + MAX_TITLE_CHARS * 2 or number < min(announced))
-    ]
+    first, last = min(announced.values()), max(news)
+    if last + 1 < len(stories) and last - first < 2 * len(announced):
+        between = range(stories[last].blocks[-1] + 1, stories[last + 1].blocks[0] + 1)
+        turns_to_itself = any(_is_publishers_repo(view, link.href) for at in between for link in links.get(at, ()))
+        if turns_to_itself or stories[last + 1].is_promotion:
+            for story in stories[last + 1 :]:
+                story.is_promotion = True
+    for story in stories[:first]:
+        story.is_promotion = story.is_promotion or _is_publishers_repo(view, story.url)
+    return [story for number, story in enumerate(stories) if number not in announced]
 
 
 def find_stories(view: View, span: range, links: dict[int, list[Link]]) -> list[Story]:
@@ -203,4 +237,7 @@ def find_stories(view: View, span: range, links: dict[int, list[Link]]) -> list[
             story.is_promotion = is_marked or _is_sponsored(story, links)
             story.url = unwrap(story.url)
         stories += found
-    return _without_contents(stories)
+    if 3 * sum(story.form == "headed" for story in stories) < len(stories):
+        # Among linked stories, a plain heading over several paragraphs is the editor's letter.
+        stories = [story for story in stories if story.form != "headed" or len(story.blurb) <= 1]
+    return _without_contents(view, stories, links)

@@ -55,7 +55,7 @@ class _SectionReader:
         link = RepoLink(found.slug, place)
         if place == "entry":
             link.name, link.description = name or found.slug.partition("/")[2], description or None
-            link.section = self.section.path[:-1] if self.heading_is_entry else self.section.path
+            link.section = self.section.path
             self.entry_lines.add(found.line)
         self.repos.append(link)
 
@@ -65,7 +65,8 @@ class _SectionReader:
         assert heading is not None
         name, description = naming.title_of(heading)
         self.heading_is_entry = bool(self.section.path)
-        self.add(found, "entry", name, description or self.section.description())
+        self.add(found, "entry", name, description or self.section.description)
+        self.repos[-1].section = self.section.path[:-1]
 
     def read(self) -> None:
         paragraphs: list[Line] = []
@@ -106,7 +107,9 @@ class _SectionReader:
         if _SPONSORED.search(found.line.text[: naming.MAX_DESCRIPTION_CHARS]):
             return "sponsor"
         if _BADGE_PATH.match(found.path):
-            return "badge"
+            # An entry that links its package may show its repo only by a build badge.
+            is_own = found.line.kind != "paragraph" and naming.resembles(found.slug, naming.title_of(found.line)[0])
+            return None if is_own else "badge"
         return "passing" if _NOT_THE_PROJECT.match(found.path) or found.line.kind == "code" else None
 
     def read_named_line(self, line: Line, candidates: list[_Found], name: str, description: str) -> None:
@@ -143,7 +146,7 @@ class _SectionReader:
         heading = self.section.heading
         if heading is None or heading is self.section.title or found.line.kind != "paragraph":
             return False
-        return naming.resembles(found.slug, naming.title_of(heading)[0]) and not self.entry_lines
+        return naming.resembles(found.slug, naming.title_of(heading)[0]) and not self.section.is_category
 
     def name_the_unnamed(self) -> None:
         heading = self.section.heading if self.section.heading is not self.section.title else None

@@ -1,5 +1,6 @@
 """A document as a flat run of lines: headings, items, table rows and paragraphs, each with its links."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,9 +15,10 @@ SUMMARY_LEVEL = 7  # a <summary> heads its <details> like a heading below h6
 
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"summary": SUMMARY_LEVEL}
 _KINDS: dict[str, Kind] = {"li": "item", "dt": "item", "tr": "row", "pre": "code"}
-_BREAKS = frozenset(("p", "div", "blockquote", "section", "article", "details", "dd", "figure", "center", "hr", "br"))
+_BREAKS = frozenset(("p", "div", "blockquote", "section", "article", "details", "dd", "figure", "center", "td", "hr", "br"))
 _UNREAD = frozenset(("head", "script", "style", "template", "noscript", "svg", "button", "select"))
 _FURNITURE = frozenset(("nav", "footer", "aside"))
+_FURNITURE_NAME = re.compile(r"(?:^| )(?:(?:site|page)[-_])?(?:footer|sidebar|navbar|sponsors?)(?: |$)")
 _FURNITURE_ROLES = frozenset(("navigation", "contentinfo", "banner", "complementary"))
 
 
@@ -38,6 +40,18 @@ class Line:
     text: str = ""  # white space as written, with CELL_BREAK after each cell
     anchors: list[Anchor] = field(default_factory=list)
     bold: tuple[int, int] | None = None  # offsets of its first bold run
+
+
+def _is_furniture(element: Element, tag: str) -> bool:
+    if tag not in ("div", "section", "ul", "header"):
+        return tag in _FURNITURE
+    names = f"{element.get('id', '')} {element.get('class', '')}"
+    return element.get("role") in _FURNITURE_ROLES or _FURNITURE_NAME.search(names) is not None
+
+
+def _lays_out(row: Element) -> bool:
+    """Whether a table's row holds part of the page, as in an e-mail, and not the fields of one thing."""
+    return len(row) < 2 or next(row.iter("table"), None) is not None
 
 
 class _Reader:
@@ -83,7 +97,7 @@ class _Reader:
             self.paragraph_start = None
 
     def start(self, element: Element, tag: str) -> None:
-        if self.furniture is None and (tag in _FURNITURE or element.get("role") in _FURNITURE_ROLES):
+        if self.furniture is None and _is_furniture(element, tag):
             self.boundary(tag)
             self.furniture = element
         if tag == "a" and (href := element.get("href")):
@@ -92,6 +106,8 @@ class _Reader:
             line.anchors.append(self.anchor[1])
         elif tag in ("b", "strong") or (tag in _HEADING_LEVELS and self.open):  # a card's heading is its name
             self.bold = (self.current(), len(self.current().text))
+        elif tag == "tr" and _lays_out(element):
+            self.boundary(tag)
         elif tag in _KINDS or tag in _HEADING_LEVELS:
             self.open_line(element, tag)
         elif tag == "dd" and self.term is not None:
@@ -127,7 +143,7 @@ class _Reader:
         elif (tag in ("b", "strong") or tag in _HEADING_LEVELS) and self.bold is not None:
             line, start = self.bold
             line.bold, self.bold = line.bold or (start, len(line.text)), None
-        elif tag in ("td", "th"):
+        elif tag in ("td", "th") and self.open:
             self.write(CELL_BREAK)
         elif tag == "table":
             self.headers.pop()

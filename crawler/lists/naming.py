@@ -22,9 +22,10 @@ _ADDRESS = re.compile(r"(?:https?://|www\.|github\.com/)\S+$")
 _SEPARATOR = re.compile(r"\s[-–—―|:]+\s|:\s|：|\s?[–—]+\s?|(?<=\w{3}[.?!])\s")
 _TAG = re.compile(r"\[[^\[\]]{0,30}\]|\([^()]{0,30}\)|:[a-z0-9_+-]{1,30}:")
 _EMPTY_BRACKETS = re.compile(r"[(\[（【][\s,;/|·•&]*[)\]）】]")
-_SHORTCODE = re.compile(r"(?<![\w:]):[a-z][a-z0-9_+-]{1,30}:(?!\w)")
+_SHORTCODE = re.compile(r"(?<![\w:])(?::[a-z][a-z0-9_+-]{1,30}:)+(?!\w)")
 _LEADING_MARKS = re.compile(r"^(?:[^\w\"'“‘(\[.@#$<]|\.(?!\w))+")
-_STAR_COUNT = re.compile(r"^(?:[★⭐🔥]\s*[\d.,]+k?\s*)+")
+# Between a name and its description: a star count, or tags that a dash follows.
+_INTERJECTION = re.compile(r"^\s*(?:[★⭐🔥]\s*[\d.,]+k?|(?:\[+[^\[\]]{1,40}\]+\s*)+[-–—]\s)")
 _NUMBERING = re.compile(r"^\d{1,3}[.)、]\s+")
 _WORD = re.compile(r"[^\W\d_]")
 _NAME_COLUMN = re.compile(r"name|title|project|tool|library|package|model|名称|名字|项目", re.IGNORECASE)
@@ -35,7 +36,7 @@ def tidy(text: str) -> str:
     """One line of plain words, without the marks that joined it to its neighbours."""
     text = " ".join(_SHORTCODE.sub(" ", text[: 4 * MAX_DESCRIPTION_CHARS]).split())
     text = _EMPTY_BRACKETS.sub("", _EMPTY_BRACKETS.sub("", text))
-    text = _LEADING_MARKS.sub("", _STAR_COUNT.sub("", text))
+    text = _LEADING_MARKS.sub("", _INTERJECTION.sub("", text))
     return " ".join(text.split()).rstrip(" -–—|:：,;·•/¶")[:MAX_DESCRIPTION_CHARS]
 
 
@@ -45,7 +46,7 @@ def tidy_name(text: str) -> str:
 
 def is_label(text: str) -> bool:
     """Whether the text is nothing but words such as "Code" or "GitHub repo", an address, or marks."""
-    text = text.strip()
+    text = _SHORTCODE.sub("", text[:MAX_DESCRIPTION_CHARS]).strip()
     return bool(_ADDRESS.match(text)) or (len(text) <= MAX_LABEL_CHARS and _LABEL.fullmatch(text) is not None)
 
 

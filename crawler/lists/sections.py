@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from dataclasses import dataclass, field
 
+from crawler.addresses.github import repo_slug
 from crawler.extraction.parsing import Element
 from crawler.judging.judgement import Place
 from crawler.lists import naming
@@ -11,6 +13,7 @@ from crawler.lists.lines import SUMMARY_LEVEL, Line, read_lines
 
 MIN_LABEL_REPEATS = 3
 MIN_ITEMS_OF_A_CATEGORY = 3  # a "License" section with this many linked bullets lists licence tools
+MAX_PREAMBLE_LINKED_LINES = 12  # more paragraphs with links than this, under no heading, are the list itself
 MAX_PREAMBLE_SHARE = 0.3  # of the lines; a table of contents further down ends no preamble
 
 # Headings that name a part of one entry, when every entry has them.
@@ -36,13 +39,13 @@ _THANKS = re.compile(
 )
 _SMALL_PRINT = re.compile(r"(?:how to )?contribut\w+(?: guidelines?)?|licen[sc]e|citation|contact|贡献|许可证?", re.I)
 _MANUAL = re.compile(
-    r"\b(?:install\w*|usage|quick ?start|getting started|get started|how to use|building|setup|running)\b|"
-    r"安装|使用|用法",
+    r"(?:\w+ )?(?:install\w*|usage|quick ?start|get(?:ting)? started|how to (?:use|run)|build(?:ing)?|setup)\b.{0,20}|"
+    r".{0,4}(?:安装|使用|用法|快速开始).{0,6}",
     re.IGNORECASE,
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class Section:
     heading: Line | None
     title: Line | None  # of the whole document
@@ -53,12 +56,19 @@ class Section:
 
     @property
     def is_manual(self) -> bool:
-        return any(line.kind == "code" for line in self.lines) and any(map(_MANUAL.search, self.path))
+        return any(line.kind == "code" for line in self.lines) and any(map(_MANUAL.fullmatch, self.path))
 
-    @property
+    @cached_property
+    def is_category(self) -> bool:
+        """Whether it has bullets that are entries, so that its heading cannot be one."""
+        bullets = (line for line in self.lines if line.kind in ("item", "row") and line not in self.under_labels)
+        return any((lead := naming.leading_anchor(line)) and repo_slug(lead.href) for line in bullets)
+
+    @cached_property
     def links_out(self) -> bool:
         return any(anchor.href.startswith("http") for line in self.lines for anchor in line.anchors)
 
+    @cached_property
     def description(self) -> str:
         """Its first words, for a section that is one entry."""
         texts = (naming.tidy(naming.without_labels(line)) for line in self.lines if line.kind in ("paragraph", "item"))
@@ -88,17 +98,21 @@ def _aside(section: Section) -> Place | None:
 
 
 def _mark_preamble(sections: list[Section]) -> None:
-    """What comes before the table of contents is badges, promotion and introduction."""
+    """Paragraphs before the table of contents or the first section are badges, promotion and introduction."""
     budget = MAX_PREAMBLE_SHARE * sum(len(section.lines) for section in sections)
+    end = next((index for index, section in enumerate(sections) if section.path), 0)
     for index, section in enumerate(sections):
         if section.path and _CONTENTS.fullmatch(section.path[-1]):
-            for earlier in sections[:index]:
-                if not any(line.kind in ("item", "row") for line in earlier.lines):
-                    earlier.aside = earlier.aside or "furniture"
-            return
+            end = index
+            break
         budget -= len(section.lines)
         if budget < 0:
-            return
+            break
+    for section in sections[:end]:
+        linking = [line.kind for line in section.lines if line.anchors]
+        is_list_itself = not section.path and len(linking) > MAX_PREAMBLE_LINKED_LINES
+        if "item" not in linking and "row" not in linking and not is_list_itself:
+            section.aside = section.aside or "furniture"
 
 
 def read_sections(tree: Element) -> list[Section]:
@@ -121,13 +135,7 @@ def read_sections(tree: Element) -> list[Section]:
         if stack and stack[-1].level == SUMMARY_LEVEL and name is None and line.summary is not stack[-1]:
             stack.pop()  # its <details> has closed
             begin(None)
-        if (
-            name
-            and stack
-            and repeats[name] >= MIN_LABEL_REPEATS
-            and _FIELD.fullmatch(name)
-            and line.level > stack[-1].level
-        ):
+        if name and stack and repeats[name] >= MIN_LABEL_REPEATS and _FIELD.fullmatch(name):
             under_label = True
         elif name and not (line.level == SUMMARY_LEVEL and _TOGGLE.match(name)):
             nested = line.level == SUMMARY_LEVEL and bool(stack) and line.summary is stack[-1]
