@@ -1,7 +1,8 @@
 """The one parse of a page. Everything that needs the tree happens here; only plain data comes out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from crawler.addresses.saved import saved_address
 from crawler.extraction.analysis import analyse
 from crawler.extraction.content import Content
 from crawler.fetched import Fetched
@@ -9,6 +10,8 @@ from crawler.formats import to_tree
 from crawler.judging.archetypes import classify
 from crawler.judging.judgement import Judgement
 from crawler.options import Options
+from crawler.recipes.applying import apply_recipe
+from crawler.recipes.rules import Applied, recipe_for
 from crawler.refusals import Refusal, Refused
 
 FEED_TYPES = ("application/rss+xml", "application/atom+xml")
@@ -22,6 +25,7 @@ class ParsedPage:
     as_list: bool = False
     failure: Refusal | None = None  # set when there was nothing to read
     feeds: list[str] = field(default_factory=list)  # the RSS and Atom addresses that it announces, as written
+    recipe: Applied | None = None
 
     @classmethod
     def failed(cls, url: str, failure: Refusal) -> "ParsedPage":
@@ -30,10 +34,22 @@ class ParsedPage:
 
 def read(fetched: Fetched, options: Options) -> ParsedPage:
     try:
-        tree, content_only = to_tree(fetched, options)
-        content = analyse(tree, fetched.url, options.extraction, roots=[tree] if content_only else None)
+        return _read(fetched, options)
     except Refused as refused:
         return ParsedPage.failed(fetched.url, refused.refusal)
-    judgement = classify(tree, content, fetched, options)
+
+
+def _read(fetched: Fetched, options: Options) -> ParsedPage:
+    tree, content_only = to_tree(fetched, options)
+    given_url = fetched.url
+    if given_url.startswith("file:"):  # a folder's name is no evidence about a page
+        fetched = replace(fetched, url=saved_address(tree, fetched.body))
     feeds = [link.get("href", "") for link in tree.iter("link") if link.get("type") in FEED_TYPES]
-    return ParsedPage(fetched.url, content, judgement, fetched.as_list, feeds=feeds)
+    recipe = recipe_for(fetched.url, options.recipes) if 200 <= fetched.status < 300 else None
+    applied, roots = apply_recipe(recipe, tree) if recipe else (None, None)
+    options = options.with_engine(applied.engine if applied else None)
+    content = analyse(tree, fetched.url, options.extraction, roots=roots or ([tree] if content_only else None))
+    judgement = classify(tree, content, fetched, options)
+    if applied and applied.archetype:
+        judgement.archetype, judgement.evidence = applied.archetype, ["A recipe set it."]
+    return ParsedPage(fetched.url or given_url, content, judgement, fetched.as_list, feeds=feeds, recipe=applied)

@@ -12,6 +12,7 @@ from crawler.judging.links import collect_links
 from crawler.judging.policy import refuse
 from crawler.options import Options
 from crawler.reading import ParsedPage, read
+from crawler.recipes.rules import METADATA_FIELDS
 
 Stage = Callable[[Document, ParsedPage, Options], None]
 
@@ -33,8 +34,23 @@ def begin(page: ParsedPage) -> Document:
 
 
 def strip(document: Document, page: ParsedPage, options: Options) -> None:
+    recipe = page.recipe
+    options = options.with_engine(recipe.engine if recipe else None)
     document.kept, document.extraction = select(page.content, options.extraction)
     document.text, document.markdown = assemble(page.content, document.kept)
+    if recipe:
+        document.extraction.recipe = recipe.note()
+        if "content" in recipe.applied:
+            document.extraction.engine = "recipe"
+
+
+def post_process(document: Document, page: ParsedPage, options: Options) -> None:
+    """Put a recipe's named fields on the document. Metadata that it did not find stays as the engine found it."""
+    for name, value in page.recipe.values.items() if page.recipe else ():
+        if name not in METADATA_FIELDS:
+            document.fields[name] = value
+        elif value:
+            setattr(document, name, value)
 
 
 STAGES: tuple[Stage, ...] = (
@@ -44,6 +60,7 @@ STAGES: tuple[Stage, ...] = (
     gate_link_position,
     gate_self_promotion,
     gate_owner_diversity,
+    post_process,
 )
 
 
