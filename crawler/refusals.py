@@ -25,6 +25,8 @@ HINTS = {
     "excluded_archetype": "Add the archetype to WINNOW_KEEP_ARCHETYPES.",
     "duplicate": "Use the record that it repeats.",
     "off_scope": "It redirects out of the section. Capture its target by itself.",
+    "trap": "If these pages are wanted, raise WINNOW_SITE_PATIENCE.",
+    "dropped": "A pipeline of your own dropped it; see the detail.",
     "not_a_list": "Use the capture spider to keep it as one record.",
     "not_a_substack": "Use the site spider, or map the host in WINNOW_SUBSTACK_MIRRORS.",
     "not_a_feed": "Give the address of an RSS or Atom feed.",

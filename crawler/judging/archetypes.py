@@ -4,13 +4,14 @@ from crawler.extraction.content import Content, Link
 from crawler.extraction.parsing import Element
 from crawler.fetched import Fetched
 from crawler.judging import genres
-from crawler.judging.digests import digest, periodical_cue
+from crawler.judging.digests import digest, periodical_cue, split_digest
 from crawler.judging.indexes import index
 from crawler.judging.judgement import Judgement
 from crawler.judging.listings import curated_list
 from crawler.judging.placement import place_repos, repo_links
 from crawler.judging.view import View
 from crawler.judging.walls import emptiness, script_notice, wall
+from crawler.lists.entries import read_list
 from crawler.options import Options
 
 
@@ -39,10 +40,23 @@ def _judge(view: View, links: list[tuple[Link, str, str]]) -> Judgement:
     return found or emptiness(view) or labelled or genres.writing(view)
 
 
-def classify(tree: Element, content: Content, fetched: Fetched, options: Options) -> Judgement:
+def _forced(view: View, links: list[tuple[Link, str, str]], archetype: str) -> Judgement:
+    """The archetype that a recipe set, with the entries or target that go with it."""
+    judgement = Judgement(archetype, ["A recipe set it."])
+    if archetype == "list":
+        judgement.repos = read_list(view.tree).repos
+    elif archetype == "digest":
+        judgement.repos, judgement.entries = split_digest(view, links)
+    elif archetype == "pointer":
+        judgement.target = (genres.card(view) or genres.writing(view)).target
+    return judgement
+
+
+def classify(tree: Element, content: Content, fetched: Fetched, options: Options, forced: str | None = None) -> Judgement:
+    """`forced` overrules the judges, but not a failed fetch."""
     view = View(tree, content, fetched, options)
     links = repo_links(view)
-    judgement = _judge(view, links)
+    judgement = _forced(view, links, forced) if forced and 200 <= fetched.status < 300 else _judge(view, links)
     judgement.evidence += view.notes if fetched.as_list else []
     judgement.substack = view.is_substack
     judgement.repos = judgement.repos or place_repos(view, links, judgement.archetype)

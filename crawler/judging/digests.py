@@ -62,7 +62,7 @@ def _entries(view: View, stories: list[Story]) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for story in stories:
         url = resolve(story.url, view.content.base_url or story.url)
-        if url and url not in entries:
+        if url and url not in entries and not story.is_promotion:
             title = _shortened(_READING_TIME.sub("", story.title[: 2 * MAX_TITLE_CHARS]), MAX_TITLE_CHARS)
             blurb = _shortened(" ".join(story.blurb), MAX_SHOWN_BLURB_CHARS)
             entries[url] = Entry(len(entries) + 1, title, url, _kind(url), blurb)
@@ -82,6 +82,13 @@ def _repos(stories: list[Story], links: list[tuple[Link, str, str]]) -> list[Rep
         return "entry" if repo_slug(story.url) == slug and not path else "passing"
 
     return best_of_each(RepoLink(slug, place(link, slug, path)) for link, slug, path in links)
+
+
+def split_digest(view: View, repo_links: list[tuple[Link, str, str]]) -> tuple[list[RepoLink], list[Entry]]:
+    """The repos and entries of a page that is known to be a digest."""
+    span = content_span(view)
+    stories = find_stories(view, span, outbound_links(view, span))
+    return _repos(stories, repo_links), _entries(view, stories)
 
 
 def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | None:
@@ -116,4 +123,4 @@ def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | N
     evidence = [f"{share:.0%} of its text is in {len(telling)} stories that link to {len(sites)} other places."]
     if cue:
         evidence.append(f'Its title, address or masthead says "{cue}".')
-    return Judgement("digest", evidence, repos=_repos(everything, repo_links), entries=_entries(view, stories))
+    return Judgement("digest", evidence, repos=_repos(everything, repo_links), entries=_entries(view, everything))

@@ -5,9 +5,10 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from crawler.addresses.github import home_repo, owner_of
-from crawler.addresses.sites import is_named_like, site_name
+from crawler.addresses.sites import is_named_like
 from crawler.document import Document, Repo, Verdict
 from crawler.judging.options import JudgingOptions
+from crawler.judging.view import home_sites
 from crawler.options import Options
 from crawler.refusals import Refusal
 
@@ -38,7 +39,7 @@ def gate_link_position(document: Document, page: "ParsedPage", options: Options)
 
 
 
-def _home_owners(document: Document, url: str, options: JudgingOptions) -> dict[str, str]:
+def _home_owners(document: Document, page: "ParsedPage", options: JudgingOptions) -> dict[str, str]:
     """The owners whose page this is, each with how that shows."""
     owners = Counter(owner_of(repo.slug) for repo in document.repos)
     dominant = max(MIN_DOMINANT_OWNER_REPOS, options.dominant_owner_share * len(document.repos))
@@ -47,17 +48,18 @@ def _home_owners(document: Document, url: str, options: JudgingOptions) -> dict[
         for owner, count in owners.items()
         if count >= dominant
     }
-    if own_repo := home_repo(url):
+    if own_repo := home_repo(page.url):
         homes[owner_of(own_repo)] = "owns the page's repo"
-    elif site := site_name(url):
-        homes |= {owner: "is named like the site" for owner in owners if is_named_like(owner, site)}
+    else:
+        for site in home_sites(page.content, page.url):
+            homes |= {owner: "is named like the site" for owner in owners if is_named_like(owner, site)}
     return homes
 
 
 def gate_self_promotion(document: Document, page: "ParsedPage", options: Options) -> None:
     if not document.repos:
         return
-    homes = _home_owners(document, page.url, options.judging)
+    homes = _home_owners(document, page, options.judging)
     itself = (home_repo(page.url) or "").lower()
     archetype = page.judgement.archetype
     for repo in document.repos:

@@ -75,7 +75,7 @@ def outbound_links(view: View, span: range) -> dict[int, list[Link]]:
     """By block, the links that could be a story's."""
     by_block: dict[int, list[Link]] = {}
     for link in view.content.links:
-        if link.block in span and link.region == "body" and link.text and link.href.startswith("http"):
+        if link.block in span and (link.region == "body" or link.block in view.kept_set) and link.text and link.href.startswith("http"):
             is_away = (
                 view.is_outbound(link.href)
                 or (("/redirect/" in link.href or "/c" in link.href.lower())
@@ -129,7 +129,7 @@ def _sections(view: View, span: range) -> list[list[int]]:
     sections: list[list[int]] = [[]]
     for index in span:
         block = view.blocks[index]
-        if block.region == "body" and not block.hidden and len(block.text) > 1:
+        if (block.region == "body" or index in view.kept_set) and block.tag != "menu" and not block.hidden and len(block.text) > 1:
             if _is_section_name(block):
                 sections.append([])
             sections[-1].append(index)
@@ -192,7 +192,7 @@ def _is_sponsored(story: Story, links: dict[int, list[Link]]) -> bool:
 
 def _is_publishers_repo(view: View, url: str) -> bool:
     slug = repo_slug(url)
-    return slug is not None and is_named_like(owner_of(slug), view.site)
+    return slug is not None and any(is_named_like(owner_of(slug), site) for site in view.sites)
 
 
 def _without_contents(view: View, stories: list[Story], links: dict[int, list[Link]]) -> list[Story]:

@@ -1,11 +1,12 @@
 """One page as the judges see it: what several of them ask, worked out once."""
 
 import re
+from collections import Counter
 from functools import cached_property
 from urllib.parse import unquote
 
 from crawler.addresses.github import repo_root
-from crawler.addresses.sites import host_of, site_of_host
+from crawler.addresses.sites import host_of, site_name, site_of_host
 from crawler.extraction.content import Block, Content, Link
 from crawler.extraction.parsing import Element
 from crawler.extraction.selection import select
@@ -14,8 +15,9 @@ from crawler.formats import format_of
 from crawler.options import Options
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-MIN_PROSE_BYTES = 60  # a shorter block is a label, a title or a button, unless it ends like a sentence
+MIN_PROSE_CHARS = 60  # a shorter block is a label, a title or a button, unless it ends like a sentence
 SENTENCE_ENDS = tuple(".!?。！？।؟")
+MIN_MENU_LINKS = 3
 SUBSTACK_CDN = "https://substackcdn.com"
 ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
 
@@ -27,6 +29,16 @@ def weight(text: str) -> int:
     return len(text) if text.isascii() or max(text[:20]) < "\u2e80" else len(text.encode(errors="replace"))
 
 
+def home_sites(content: Content, url: str) -> frozenset[str]:
+    """The names of the page's site. A saved file or a mirror is known by the address that it claims."""
+    claimed = (url, content.metadata.canonical or "", content.metadata.meta.get("og:url", ""), content.base_url)
+    names = {site_name(address) for address in claimed} - {""}
+    if not any("." in host and not host[-1].isdigit() for host in map(host_of, claimed)):
+        menus = Counter(site_name(link.href) for link in content.links if link.region in ("nav", "header"))
+        names |= {name for name, count in menus.items() if name and count >= max(MIN_MENU_LINKS, menus.total() / 2)}
+    return frozenset(names)
+
+
 class View:
     def __init__(self, tree: Element, content: Content, fetched: Fetched, options: Options) -> None:
         self.tree, self.content, self.fetched, self.options = tree, content, fetched, options.judging
@@ -34,7 +46,7 @@ class View:
         self.kept = select(content, options.extraction)[0]
         self.kept_set = frozenset(self.kept)
         self.host = host_of(fetched.url)
-        self.site = site_of_host(self.host)
+        self.sites = home_sites(content, fetched.url)
         address = _PATH.match(fetched.url)
         self.path, self.query = (unquote(address[1]).lower(), address[2]) if address else ("", "")
         self.title = content.metadata.title or ""
@@ -66,7 +78,7 @@ class View:
             if 2 * block.link_chars < len(block.text)
             and not block.hidden
             and block.tag not in HEADINGS
-            and (len(block.text) >= MIN_PROSE_BYTES or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
+            and (len(block.text) >= MIN_PROSE_CHARS or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
         ]
 
     @cached_property
@@ -109,7 +121,7 @@ class View:
 
     def is_outbound(self, href: str) -> bool:
         host = host_of(href)
-        return bool(host) and site_of_host(host) != self.site
+        return bool(host) and site_of_host(host) not in self.sites
 
     def has(self, *tags: str) -> bool:
         return next(self.tree.iter(*tags), None) is not None

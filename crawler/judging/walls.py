@@ -183,9 +183,9 @@ def wall(view: View) -> Judgement | None:
         return _failed(view)
     if view.is_given:
         return None
-    if view.site == "linkedin" and view.path.startswith("/pulse/") and view.prose_chars >= MIN_NOTE_CHARS:
+    if "linkedin" in view.sites and view.path.startswith("/pulse/") and view.prose_chars >= MIN_NOTE_CHARS:
         return None  # a saved article is complete, under all its invitations to sign in
-    if view.site == "linkedin" and view.path.startswith(("/newsletters/", "/authwall")):
+    if "linkedin" in view.sites and view.path.startswith(("/newsletters/", "/authwall")):
         return _found("login_wall", "LinkedIn shows this page in full only to members", view)
     if view.prose_chars >= 2 * view.options.max_wall_chars:
         return _paywall(view)
