@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, groupby
 
 from crawler.extraction import marks
@@ -21,6 +22,9 @@ Place = tuple[tuple[int, ...], int, int]
 def assemble(content: Content, kept: list[int]) -> tuple[str, str]:
     """The text and the Markdown of the blocks with these indexes, in page order."""
     writer = _Writer(content)
+    if kept and content.headline is not None and content.headline not in kept:
+        # The title is a field of its own, so the text does without it; a Markdown document reads better with it.
+        writer.write("", f"# {writer.heading(replace(content.blocks[content.headline], marked=''))}", ())
     for table, blocks in groupby(_with_figures(content, kept), key=lambda block: writer.place(block.frame)[1]):
         if table >= 0:
             writer.add_table(table, list(blocks))
@@ -98,13 +102,15 @@ class _Writer:
     def inline(self, block: Block) -> str:
         return render(block.marked, self.content) if block.marked else escape(block.text)
 
+    def heading(self, block: Block) -> str:
+        return _CLOSING_HASHES.sub(r"\\\g<0>", self.inline(block).replace("\n", " "))
+
     def add_block(self, block: Block) -> None:
         if block.tag == "pre":
             fence = fence_for(block.text, 3)
             markdown = f"{fence}{block.marked}\n{block.text}\n{fence}"
         elif block.tag in HEADING_MARKS:
-            title = _CLOSING_HASHES.sub(r"\\\g<0>", self.inline(block).replace("\n", " "))
-            markdown = f"{HEADING_MARKS[block.tag]} {title}"
+            markdown = f"{HEADING_MARKS[block.tag]} {self.heading(block)}"
         else:
             markdown = escape_line_starts(self.inline(block)).replace("\n", "  \n")
         self.write(block.text, markdown, self.place(block.frame)[0])

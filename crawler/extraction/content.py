@@ -92,6 +92,7 @@ class Content:
     figures: list[Figure] = field(default_factory=list)
     engine: str = "auto"  # what gave the scores: an engine, or "given" where the caller named the content
     container: Container | None = None
+    headline: int | None = None  # the block that shows the title
     # Chances of article, forum, product, listing, collection, documentation and service; empty for given content.
     page_types: dict[str, float] = field(default_factory=dict)
 

@@ -4,6 +4,7 @@ import re
 
 from ada_url import join_url
 
+from crawler.addresses.trackers import identifies_reader, unwrap
 from crawler.extraction import marks
 from crawler.extraction.content import Content
 from crawler.extraction.marks import EDGE
@@ -70,8 +71,10 @@ def fence_for(code: str, shortest: int) -> str:
 
 
 def _destination(href: str, base_url: str) -> str | None:
-    address = absolute(href, base_url)
-    return address and _UNSAFE_IN_ADDRESS.sub(_escape_in_address, address)
+    address = unwrap(absolute(href, base_url) or "")
+    if not address or identifies_reader(address):
+        return None
+    return _UNSAFE_IN_ADDRESS.sub(_escape_in_address, address)
 
 
 def _escape_in_address(found: re.Match[str]) -> str:

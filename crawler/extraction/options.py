@@ -9,6 +9,7 @@ Engine = Literal["auto", "semantic", "trafilatura"]
 @dataclass(frozen=True, slots=True)
 class ExtractionOptions:
     engine: Engine = "auto"
+    model: str = ""  # a file that `python -m training` wrote; empty for the packaged model
     keep_score: float = 0.5
 
     max_nesting: int = 2048

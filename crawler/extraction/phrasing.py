@@ -46,7 +46,7 @@ class PhrasingWalker:
         self.flushes = 0
         self.link_chars = 0
         self.link_depth = 0
-        self.images = self.controls = 0
+        self.images = self.controls = self.scripts = 0
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
         self.last_image = ""
@@ -313,6 +313,8 @@ class PhrasingWalker:
     def script(self, element: Element) -> None:
         if (kind := element.get("type", "")).startswith("math/tex"):
             self.parts.append(formula(element.text or "", "display" in kind))
+        else:
+            self.scripts += 1
 
 
 def _is_icon(element: Element) -> bool:

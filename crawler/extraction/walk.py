@@ -48,6 +48,7 @@ class Walker(PhrasingWalker):
         self.nodes: list[Node] = []  # children before their parents
         # Of each block: context flags, the counts of links, images and controls so far, and its inline classes.
         self.places: list[tuple[int, int, int, int, str]] = []
+        self.data_tables: set[tuple[int, int]] = set()  # the span of blocks of each
         self.flags = 0
         self.frame = -1
         self.role = "div"
@@ -216,6 +217,7 @@ class Walker(PhrasingWalker):
             self.flush()
         if element.get("role") not in ("presentation", "none") and self.holds_data(frame, start, signs):
             self.frames[frame] = ("table", self.frames[frame][1], len(self.frames))
+            self.data_tables.add((start, len(self.blocks)))
         self.layout_signs += 1
 
     def holds_data(self, frame: int, start: int, signs: int) -> bool:

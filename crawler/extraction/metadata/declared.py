@@ -1,5 +1,7 @@
 """What the page declares for machines: meta tags, JSON-LD, its title element, base and canonical link."""
 
+import html
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +9,9 @@ import orjson
 
 from crawler.extraction.inline import absolute
 from crawler.extraction.parsing import Element
+
+MAX_VALUE_CHARS = 2000
+_LEFT_IN = re.compile(r"</?(?:b|i|em|strong|span|p|br|a)(?: [^<>]*)?/?>|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\ufeff]")
 
 
 @dataclass(slots=True)
@@ -66,3 +71,22 @@ def _objects(source: str) -> list[dict[str, Any]]:
 def listed(value: Any) -> list[Any]:
     """JSON-LD gives one value or a list of them."""
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def is_type(item: dict[str, Any], *endings: str) -> bool:
+    return any(str(kind).endswith(endings) for kind in listed(item.get("@type")))
+
+
+def works(declared: Declared) -> list[dict[str, Any]]:
+    """The JSON-LD objects that describe the page's own piece, articles before the pages that hold them."""
+    items = declared.json_ld + [main for item in declared.json_ld if isinstance(main := item.get("mainEntity"), dict)]
+    pieces = [item for item in items if is_type(item, "Article", "Posting", "Report", "Recipe", "HowTo", "Question")]
+    return pieces + [item for item in items if is_type(item, "Page", "CreativeWork", "Blog")]
+
+
+def clean(value: Any) -> str:
+    """A declared value as plain text. Templates often escape them twice, or leave tags in."""
+    text = value if isinstance(value, str) else ""
+    if "&" in text:
+        text = html.unescape(text)
+    return " ".join(_LEFT_IN.sub("", text[:MAX_VALUE_CHARS]).split())

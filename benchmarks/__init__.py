@@ -1,0 +1,1 @@
+"""Measures Winnow beside its peers. Run `python -m benchmarks NAME --help`."""

@@ -1,0 +1,133 @@
+"""Rules that the model's scores must obey, so that what it keeps is whole.
+
+The model judges block by block, and learnt from labels that often leave out a footnote, a code sample or a table's
+short cells. A reader would call those faults.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import accumulate
+
+from crawler.extraction import context
+from crawler.extraction.content import Block
+from crawler.extraction.walk import HEADINGS, Node, Walker
+
+LIKELY = 0.5
+KEPT, DROPPED = 0.75, 0.1  # the scores that a rule gives
+MAIN_SHARE = 0.8  # of the kept text, held by the main container
+HIDDEN_PAGE_SHARE = 0.5  # with this much of its content hidden, a page is waiting for a script to show it
+# A page with no more scripts than this, and no more blocks outside its content, is plain.
+PLAIN_SCRIPTS, PLAIN_FURNITURE = 3, 40
+
+_WHOLES = frozenset({"ul", "ol", "dl", "blockquote", "table"})
+_PARTS = frozenset({"li", "td", "th", "p", "dt", "dd", "caption", "pre", "blockquote"})
+# Platforms put nothing but the author's own text in these.
+_AUTHORS_OWN = re.compile(r"markdown-body|^body markup")
+_NOTES = re.compile(r"foot-?note|end-?note")
+_FURNITURE = re.compile(
+    r"(?<![a-z])(?:ads?|cta|nav|toc|tags|meta|more|cards?|menu|foot|side|top|info|date|tools|next|prev|bio)(?![a-z])|"
+    r"advert|sponsor|promo|banner|shar(?:e|ing)|social|related|recommend|teaser|subscri|newsletter|sign-?up|comment|"
+    r"cookie|consent|breadcrumb|pagina|pager|byline|author|footer|sidebar|widget|feedback|donat|toolbar|skeleton"
+)
+_NEVER_PLAIN = context.NAV | context.DIALOG | context.NOSCRIPT
+
+
+def make_coherent(page: Walker, headline: int | None) -> None:
+    blocks = page.blocks
+    _drop_unseen(blocks)
+    _keep_likeliest(blocks)
+    before = [0, *accumulate([len(block.text) if block.score >= LIKELY else 0 for block in blocks])]
+    needed = MAIN_SHARE * before[-1]
+    holders = [node for node in page.nodes if before[node[1]] - before[node[0]] >= needed and node[2] != "p"]
+    main = next((node for node in holders if node[1] - node[0] > 1), page.nodes[-1])
+    _keep_structures(page, before, main)
+    if page.scripts <= PLAIN_SCRIPTS and len(blocks) - (main[1] - main[0]) <= PLAIN_FURNITURE:
+        _keep_plain_markup(page, next((node for node in holders if node[2] == "article"), main))
+        _keep([] if headline is None else [blocks[headline]])
+
+
+def _keep(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if block.score < LIKELY and not block.hidden and block.tag != "menu":
+            block.score = KEPT
+
+
+def _drop_unseen(blocks: list[Block]) -> None:
+    def expected(some: list[Block]) -> float:
+        return sum(block.score * len(block.text) for block in some)
+
+    unseen = [block for block in blocks if block.hidden and block.score > DROPPED]
+    if unseen and expected(unseen) < HIDDEN_PAGE_SHARE * expected(blocks):
+        for block in unseen:
+            block.score = DROPPED
+
+
+def _keep_likeliest(blocks: list[Block]) -> None:
+    """A page with any text yields some."""
+    if not any(block.score >= LIKELY for block in blocks):
+        best = max(block.score for block in blocks)
+        for block in blocks:
+            if block.score >= best / 2:
+                block.score = LIKELY
+
+
+def _keep_structures(page: Walker, before: list[int], main: Node) -> None:
+    blocks = page.blocks
+    first, last = main[0], main[1]
+    for start, end, tag, names, _ in page.nodes:
+        if before[end] > before[start]:
+            if tag in _WHOLES and _is_one_piece(page, start, end, tag, before[end] - before[start]):
+                _keep(blocks[start:end])
+            elif "mark" in names and _AUTHORS_OWN.search(names):
+                _keep(block for block in blocks[start:end] if block.region == "body" and block.tag != "button")
+        elif first <= start < last:
+            if tag == "pre" and before[start] > before[max(start - 2, 0)]:
+                _keep(blocks[start:end])
+            elif tag in HEADINGS and before[start] and end < last and before[end + 1] > before[end]:
+                _keep(block for block in blocks[start:end] if not block.link_chars)
+        if "note" in names and first <= start <= last + 2 and _NOTES.search(names):
+            _keep(blocks[start:end])
+
+
+def _is_one_piece(page: Walker, start: int, end: int, tag: str, kept: int) -> bool:
+    """Mostly kept, and only text in items or cells: lists and tables also lay out posts, each with its furniture."""
+    blocks = page.blocks[start:end]
+    if tag == "table" and (start, end) not in page.data_tables:
+        return False
+    return 2 * kept >= sum(len(block.text) for block in blocks) and all(block.tag in _PARTS for block in blocks)
+
+
+def _keep_plain_markup(page: Walker, main: Node) -> None:
+    """On a plain page, whatever stands in the content's own container is content, unless it shows that it is not."""
+    blocks = page.blocks
+    start, end = main[0], main[1]
+    if main is page.nodes[-1]:  # with no container of its own, content has only its first and last blocks for bounds
+        kept = [index for index, block in enumerate(blocks) if block.score >= LIKELY]
+        start, end = kept[0], kept[-1] + 1
+        while end < len(blocks) and blocks[end].region == "body" and not _may_be_footer(blocks[end]):
+            end += 1
+    left_to_model = bytearray(len(blocks))
+    for node in page.nodes:
+        first, last = node[0], node[1]
+        if main[0] <= first and last <= main[1] and last - first < main[1] - main[0] and _is_furniture(page, node):
+            left_to_model[first:last] = b"\1" * (last - first)
+    plain = (index for index in range(start, end) if not left_to_model[index])
+    _keep(blocks[index] for index in plain if not page.places[index][0] & _NEVER_PLAIN)
+
+
+def _may_be_footer(block: Block) -> bool:
+    return block.tag == "div" or 2 * block.link_chars > len(block.text) or "©" in block.text
+
+
+def _is_furniture(page: Walker, node: Node) -> bool:
+    start, end, tag, names, element = node
+    if tag in ("form", "footer") or (tag == "button" and element.get("aria-expanded") is None):
+        return page.blocks[start].tag not in HEADINGS
+    if tag == "aside":
+        return not re.search(r"note|callout|admonition|warning|tip", f"{names} {element.get('role')}")
+    if not names or tag in HEADINGS:
+        return False
+    blocks = page.blocks[start:end]
+    mostly_links = 2 * sum(block.link_chars for block in blocks) > sum(len(block.text) for block in blocks)
+    has_controls = page.places[end - 1][3] > page.places[start][3]
+    return mostly_links or has_controls or bool(_FURNITURE.search(names.lower()))

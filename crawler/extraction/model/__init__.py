@@ -1,0 +1,1 @@
+"""The block model: a small network over the outline of a page, run in NumPy."""

@@ -1,0 +1,235 @@
+"""What the network sees of a page. Changing any of it means training again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count, repeat
+from operator import attrgetter, itemgetter
+
+import numpy as np
+
+from crawler.extraction import marks
+from crawler.extraction.context import FLAG_COUNT
+from crawler.extraction.metadata.declared import Declared
+from crawler.extraction.model import tokens
+from crawler.extraction.model.outline import Array, Outline, outline_of
+from crawler.extraction.walk import Walker
+
+PROSE_CHARS = 80
+IDEOGRAPH_CHARS = 2.5  # one says as much as this many letters
+WINDOW = 6  # blocks on each side that are averaged as a block's surroundings
+_TAGS = ("p", "div", "li", "h1", "h2", "h3", "h4", "td", "pre", "menu", "button", "figcaption")
+_TAG_IDS = {tag: index for index, tag in enumerate(_TAGS)} | {"h5": 6, "h6": 6, "th": 7}
+_REGION_IDS = {"body": 0, "nav": 1, "header": 2, "footer": 3, "aside": 4, "form": 5}
+_ENDINGS = (".。।!！", "?？؟", ":：", "…>»→›", '"”“’)', "0123456789")
+_ENDING_IDS = {sign: index for index, signs in enumerate(_ENDINGS) for sign in signs}
+_STYLE_IDS = {
+    marks.mark(kind)[:2]: index for index, kind in enumerate((marks.STRONG, marks.EMPHASIS, marks.LINK, marks.IMAGE))
+}
+_ONE_HOT_SIZES = (len(_TAGS), len(_REGION_IDS), len(_ENDINGS), len(_STYLE_IDS))
+_ONE_HOT_ROWS = np.repeat(np.arange(len(_ONE_HOT_SIZES)), _ONE_HOT_SIZES)
+_ONE_HOT_VALUES = np.concatenate([np.arange(size) for size in _ONE_HOT_SIZES])[:, None]
+_BYTE_CLASSES = (
+    b"0123456789", bytes(range(65, 91)), b" ", b",;", b"|/()[]:-", b"$%",
+    bytes(range(0xC0, 0x100)),  # starts any character beyond ASCII
+    bytes(range(0xE3, 0xEE)),  # starts a Chinese, Japanese or Korean one
+)  # fmt: skip
+_LAST, _FIRST_TWO = itemgetter(-1), itemgetter(slice(2))
+# Each class counts in its own byte of one 64-bit number, so one pass over the text counts them all.
+_BYTE_COUNTERS = np.array(
+    [sum(1 << 8 * place for place, members in enumerate(_BYTE_CLASSES) if byte in members) for byte in range(256)],
+    "<u8",
+)
+_FLAG_BITS = 1 << np.arange(FLAG_COUNT)[:, None]
+_BLOCK_FIELDS = attrgetter("text", "tag", "region", "link_chars", "marked")
+
+
+@dataclass(slots=True)
+class Features:
+    """Indexes count blocks or groups. Training joins many pages into one of these."""
+
+    blocks: Array  # a row of numbers for each block
+    groups: Array
+    words: Array  # a column of word ids for each block
+    names: Array  # a column of token ids for each distinct name
+    block_names: Array  # columns of `names`
+    group_names: Array
+    page_names: Array  # two for each page
+    weights: Array  # of each block in an average
+    starts: Array
+    ends: Array
+    parents: Array
+    owners: Array
+    pages: Array  # the page of each group
+    roots: Array  # the group of each page
+    tour: Array  # groups in the order of entering (g) and leaving (g + their number)
+    entries: Array  # where in the tour each group is entered
+    neighbours: Array  # rows: the block before, after, the last heading, and the start and end of the window
+
+
+def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
+    """The distinct values, and each value's index among them."""
+    indexes = dict(zip(dict.fromkeys(values), count()))
+    return list(indexes), np.fromiter(map(indexes.__getitem__, values), np.intp, len(values))
+
+
+def page_tokens(page: Walker, declared: Declared, outline: Outline) -> tuple[list[bytes], Array, bytes]:
+    """Tokens of the distinct names; the name of each block, then group, then the page's two; the blocks' openings."""
+    names, name_ids = distinct(outline.block_names + outline.group_names + tokens.page_names(declared))
+    openings = tokens.joined([block.text[: tokens.OPENING_CHARS] for block in page.blocks])
+    return tokens.name_tokens(tokens.joined(names)), name_ids, openings
+
+
+def features_of(
+    page: Walker, declared: Declared, headline: int | None, names: tokens.Vocabulary, words: tokens.Vocabulary
+) -> Features:
+    """The page must have at least one block."""
+    outline = outline_of(page)
+    size, groups = len(page.blocks), len(outline.starts)
+    name_tokens, name_ids, openings = page_tokens(page, declared, outline)
+    numbers, amounts, is_heading = _block_numbers(page, declared, headline, openings, name_ids[:size], outline)
+    places = np.arange(size)
+    neighbours = np.empty((5, size), np.intp)
+    neighbours[[0, 1, 3, 4]] = np.minimum(np.maximum(places + np.array([[-1], [1], [-WINDOW], [WINDOW]]), 0), size - 1)
+    neighbours[2] = np.maximum.accumulate(places * is_heading)
+    # At one block, leave groups (inner first) before entering others (outer first).
+    order = np.arange(groups)
+    tour = np.concatenate(((2 * outline.starts + 1) * groups + order, 2 * outline.ends * groups + order)).argsort()
+    return Features(
+        numbers,
+        _group_numbers(outline, amounts, name_ids[size:-2]),
+        tokens.id_table(tokens.word_tokens(openings), words, tokens.WORD_TOKENS),
+        tokens.id_table(name_tokens, names, tokens.NAME_TOKENS),
+        name_ids[:size],
+        name_ids[size:-2],
+        name_ids[-2:],
+        (np.sqrt(amounts[0]) / 8).astype(np.float32)[:, None],
+        outline.starts,
+        outline.ends,
+        outline.parents,
+        outline.owners,
+        np.zeros(groups, np.intp),
+        np.zeros(1, np.intp),
+        tour,
+        tour.argsort()[:groups],
+        neighbours,
+    )
+
+
+def _block_numbers(
+    page: Walker, declared: Declared, headline: int | None, openings: bytes, name_ids: Array, outline: Outline
+) -> tuple[Array, Array, Array]:
+    """Each block's row; the amounts that groups add up; and which blocks are headings."""
+    size = len(page.blocks)
+    texts, tags, regions, link_chars, marked = zip(*map(_BLOCK_FIELDS, page.blocks), strict=True)
+    flags, *counts, _ = zip(*page.places, strict=True)
+    columns = (
+        map(_TAG_IDS.get, tags, repeat(-1)),
+        map(_REGION_IDS.get, regions),
+        map(_ENDING_IDS.get, map(_LAST, texts), repeat(-1)),
+        map(_STYLE_IDS.get, map(_FIRST_TWO, marked), repeat(-1)),
+        map(len, texts),
+        link_chars,
+        flags,
+        *counts,
+    )
+    table = np.fromiter(chain(*columns), np.intp, len(columns) * size).reshape(-1, size)
+    tag, _, ending, _, written, written_links, flag_bits = table[:7]
+    since = table[7:].copy()  # links, images and controls since the block before
+    since[:, 1:] -= table[7:, :-1]
+    byte_shares = _byte_counts(openings) / (np.minimum(written, tokens.OPENING_CHARS) + 2)
+    stretch = 1 + (IDEOGRAPH_CHARS - 1) * byte_shares[-1]
+    chars, linked = written * stretch, written_links * stretch
+    unlinked = chars - linked
+    prose = unlinked * (unlinked >= PROSE_CHARS) * np.where(ending >= 0, 1.0, 0.5)
+    prose_so_far = prose.cumsum()
+    total_prose = prose_so_far[-1] + 1
+    is_heading = (tag >= _TAG_IDS["h1"]) & (tag <= _TAG_IDS["h4"])
+    text_ids = distinct(texts)[1]
+    repeats = np.bincount(text_ids)[text_ids] - 1
+    places = np.arange(size)
+    from_headline = places - (headline or 0)
+    is_headline, in_summary = (from_headline == 0) & (headline is not None), _in_summary(texts, declared)
+
+    def over_kin(amounts: Array | None) -> Array:
+        """Summed over the blocks that have the same tags and classes."""
+        return np.bincount(name_ids, amounts)[name_ids]
+
+    kin_chars = over_kin(chars)
+    sizes = [
+        chars,
+        unlinked,
+        *since,
+        repeats,
+        np.abs(from_headline),
+        over_kin(None),
+        kin_chars,
+        np.abs(prose_so_far - prose - prose_so_far[headline or 0]),
+        total_prose - prose_so_far,
+    ]
+    shares = [
+        linked / chars,
+        prose > 0,
+        np.concatenate(([False], text_ids[1:] <= np.maximum.accumulate(text_ids)[:-1])),  # seen before
+        places / size,
+        prose_so_far / total_prose,
+        from_headline > 0,
+        is_headline,
+        np.full(size, headline is None),
+        in_summary,
+        over_kin(prose) / total_prose,
+        over_kin(linked) / kin_chars,
+        np.bincount(outline.owners, prose)[outline.owners] / total_prose,
+        _links_within_page(page, table[7], since[0]),
+    ]
+    rows = [
+        np.log1p(np.array(sizes, np.float32)),
+        np.array(shares, np.float32),
+        byte_shares,
+        flag_bits & _FLAG_BITS != 0,
+        table[_ONE_HOT_ROWS] == _ONE_HOT_VALUES,
+    ]
+    amounts = np.array([chars, prose, linked, np.ones(size), is_heading, *since, repeats > 0, is_headline, in_summary])
+    return np.concatenate(rows, dtype=np.float32).T, amounts, is_heading
+
+
+def _byte_counts(openings: bytes) -> Array:
+    """A row for each of the byte classes."""
+    codes = np.frombuffer(openings, np.uint8)
+    starts = np.concatenate(([0], (codes == 0).nonzero()[0][:-1]))
+    return np.add.reduceat(_BYTE_COUNTERS.take(codes), starts).view(np.uint8).reshape(-1, 8).T
+
+
+def _in_summary(texts: Sequence[str], declared: Declared) -> Array:
+    """A page's description is often its opening words."""
+    summary = f"{declared.meta.get('description', '')[:400]} {declared.meta.get('og:description', '')[:400]}"
+    return np.array([len(text) > 30 and text[:30] in summary for text in texts])
+
+
+def _links_within_page(page: Walker, links_so_far: Array, links_since: Array) -> Array:
+    """Whether the block's last link leads to a place on the page, as those of a table of contents do."""
+    local = np.array([False] + [link.href[:1] == "#" for link in page.links])
+    return local[links_so_far] & (links_since > 0)
+
+
+def _group_numbers(outline: Outline, amounts: Array, name_ids: Array) -> Array:
+    before = np.zeros((len(amounts), amounts.shape[1] + 1))
+    amounts.cumsum(axis=1, out=before[:, 1:])
+    earlier = before[:, outline.starts]
+    sums = before[:, outline.ends] - earlier
+    parents, totals = outline.parents, before[:2, -1:] + 1
+    # Siblings with the same name are cards, comments or rows.
+    kinds = parents * (name_ids.max() + 1) + name_ids
+    in_order = np.sort(kinds)
+    twins = in_order.searchsorted(kinds, "right") - in_order.searchsorted(kinds)
+    children = np.bincount(parents, minlength=len(parents))
+    own_blocks = np.bincount(outline.owners, minlength=len(parents))
+    rows = [
+        np.log1p(sums),
+        np.log1p([twins, np.bincount(name_ids)[name_ids], children, own_blocks]),
+        sums[:2] / totals,
+        earlier[:2] / totals,
+        sums[:2] / (sums[:2, parents] + 1),
+        sums[1:3] / sums[0],
+        sums[4:9] / (sums[3] + sums[4:9]),
+    ]
+    return np.concatenate(rows, dtype=np.float32).T
