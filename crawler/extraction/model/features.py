@@ -1,6 +1,6 @@
 """What the network sees of a page. Changing any of it means training again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, repeat
 from operator import attrgetter, itemgetter
@@ -122,7 +122,7 @@ def _block_numbers(
     size = len(page.blocks)
     texts, tags, regions, link_chars, marked = zip(*map(_BLOCK_FIELDS, page.blocks), strict=True)
     flags, *counts, _ = zip(*page.places, strict=True)
-    columns = (
+    columns: tuple[Iterable[int | None], ...] = (
         map(_TAG_IDS.get, tags, repeat(-1)),
         map(_REGION_IDS.get, regions),
         map(_ENDING_IDS.get, map(_LAST, texts), repeat(-1)),
