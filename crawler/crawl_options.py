@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 class CrawlOptions:
     dir: str = "winnow-data"
     archive: bool = True
+    subscriptions: str = "subscriptions.toml"
 
     workers: int = 0  # 0: one for each core, up to eight
     page_timeout: float = 60.0
@@ -22,7 +23,6 @@ class CrawlOptions:
     private_hosts: tuple[str, ...] = ()
     host_headers: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
 
-    github_url: str = "https://github.com"
     github_raw_url: str = "https://raw.githubusercontent.com"
     github_api_url: str = "https://api.github.com"
     github_token: str = field(default="", repr=False)

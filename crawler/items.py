@@ -42,9 +42,14 @@ class Candidate:
     outcome: Outcome | None = None
     record: Record | None = None  # the line to write
     stored_as: str | None = None  # the id of the record that it is, or repeats
+    written: bool = False  # the store has had it
 
     def __repr__(self) -> str:
         return f"<Candidate {self.visit.url}>"
+
+    @property
+    def is_list(self) -> bool:
+        return bool(self.page and self.page.as_list and not self.document.refusal)
 
     def apply(self, stage: Stage, options: Options) -> None:
         # A repo is wanted whatever its README looks like.

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from crawler.addresses.canonical import without_passwords
+from crawler.addresses.github import repo_root
 from crawler.dedup.changes import content_hash
 from crawler.extraction.inline import escape, escape_line_starts
 from crawler.items import Candidate, Record
@@ -28,6 +29,11 @@ def repo_id(slug: str) -> str:
 
 def repo_url(slug: str) -> str:
     return f"https://github.com/{slug}"
+
+
+def source_name(url: str) -> str:
+    """How a repo's record names a list, post or capture that has it. Slugs ignore case."""
+    return url.lower() if repo_root(url) else url
 
 
 def build_record(candidate: Candidate) -> Record:
@@ -67,7 +73,7 @@ def build_record(candidate: Candidate) -> Record:
             "name": repo.name,
             "description": repo.description,
             "section": repo.section,
-            "sources": [visit.via or repo_url(repo.slug.lower())],
+            "sources": [source_name(visit.via or repo_url(repo.slug))],
             "github": candidate.github,
         }
         if not document.extraction:

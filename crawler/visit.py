@@ -42,4 +42,6 @@ class Visit:
 
     @classmethod
     def from_json(cls, plain: dict[str, Any]) -> "Visit":
-        return cls(**plain | {"source": Source(*plain["source"])})
+        visit = cls(**plain)
+        visit.source = Source(*plain["source"])
+        return visit

@@ -19,7 +19,9 @@ TRACKING = re.compile(
     re.IGNORECASE,
 )
 SUBSTACK_TRACKING = re.compile(r"(?:r|publication_id|post_id|token)=")
-SUBSTACK_SHARING = re.compile(r"isFreemail=|triedRedirect=|showWelcomeOnShare=|utm_source=(?:substack|share|post-email)")
+SUBSTACK_SHARING = re.compile(
+    r"isFreemail=|triedRedirect=|showWelcomeOnShare=|utm_source=(?:substack|share|post-email)"
+)
 PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 USER_INFO = re.compile(r"(?<=://)[^\s/]*@")
 

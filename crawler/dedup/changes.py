@@ -15,7 +15,8 @@ STAMP_WORDS = re.compile(
 MOMENT = re.compile(
     r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d| UTC| GMT)?)?"
     r"|\b\d{1,2}[./]\d{1,2}[./]\d{4}\b|\b\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m\b)?"
-    r"|\b(?:\d{1,2}(?:st|nd|rd|th)?\.? \w+|\w+\.? \d{1,2}(?:st|nd|rd|th)?),? \d{4}\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
+    r"|\b(?:\d{1,2}(?:st|nd|rd|th)?\.? \w+|\w+\.? \d{1,2}(?:st|nd|rd|th)?),? \d{4}\b"
+    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
     r"|\b\d+ \w+ ago\b|\b[\d,.]+k? (?:views|visitors)\b|\b[\d.]+ ?(?:ms|seconds)\b|\b\d{10,13}\b",
     re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ from crawler.crawl_options import CrawlOptions
 from crawler.dedup.pages import PageDeduplicator
 from crawler.dedup.repos import known_repo
 from crawler.items import Candidate, Record
-from crawler.records import build_record, record_id, repo_id, repo_url
+from crawler.records import build_record, record_id, repo_id, repo_url, source_name
 from crawler.storage.index import Entry
 from crawler.storage.store import Store
 
@@ -20,7 +20,7 @@ class Deduplicator:
         self.pages = PageDeduplicator(store, options)
 
     def decide(self, candidate: Candidate) -> None:
-        if candidate.outcome:
+        if candidate.outcome or candidate.is_list:
             return
         with self.store.writing():
             if not candidate.document.refusal:
@@ -43,7 +43,7 @@ class Deduplicator:
 
     def _gone(self, candidate: Candidate) -> None:
         if repo := candidate.repo:
-            self.withdraw(candidate, repo_id(repo.slug), repo_url(repo.slug.lower()))
+            self.withdraw(candidate, repo_id(repo.slug), source_name(repo_url(repo.slug)))
             return
         for address in (candidate.document.url, *candidate.redirects):
             entry = self.store.index.find(record_id(address))

@@ -100,12 +100,6 @@ class Index:
             self.state.put("orphans", url, via)
             self.state.delete(f"copies:{id}", url)
 
-    def take_orphans(self) -> Iterator[tuple[str, str | None]]:
-        """The address and `via` of each duplicate whose original has been removed."""
-        for url, (via,) in self.state.scan("orphans"):
-            self.state.delete("orphans", url)
-            yield url, via
-
 
 def _members(source: str) -> str:
     return f"members:{record_id(source)[:12]}"

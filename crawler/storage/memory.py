@@ -8,6 +8,7 @@ from typing import Any
 
 from isal import igzip
 
+from crawler.fetched import Fetched
 from crawler.items import Candidate
 from crawler.refusals import Entry, Refusal
 from crawler.storage.store import Store
@@ -23,6 +24,7 @@ class Recollection:
     """How an address last ended. It holds for as long as the page, the settings and its record stay the same."""
 
     settings: str
+    url: str  # after redirects
     conditions: dict[str, str]  # request headers that ask "only if it changed"
     digest: str
     stamp: str | None
@@ -36,8 +38,9 @@ class Recollection:
         if not self.refusal:
             candidate = Candidate.settled(visit, "unchanged" if self.record else "expanded")
         else:
-            entries = [Entry(**entry) for entry in self.refusal["entries"]]
-            candidate = Candidate.refused(visit, Refusal(**self.refusal | {"entries": entries}))
+            refusal = Refusal(**self.refusal)
+            refusal.entries = [Entry(**entry) for entry in self.refusal["entries"]]
+            candidate = Candidate.refused(visit, refusal)
             candidate.raw, candidate.document.url = self.about["raw"], self.about["url"]
             candidate.document.title, candidate.document.archetype = self.about["title"], self.about["archetype"]
         candidate.stored_as = self.record[0] if self.record else None
@@ -62,14 +65,14 @@ class Memory:
                 return None
         return known
 
-    def learn(self, candidate: Candidate, headers: dict[str, str], digest: str) -> None:
+    def learn(self, candidate: Candidate, fetched: Fetched, digest: str) -> None:
         document, refusal = candidate.document, candidate.document.refusal
         entry = self.store.index.find(candidate.stored_as) if candidate.stored_as else None
         if not (refusal.reason in LASTING if refusal else entry or candidate.outcome == "expanded"):
             with self.store.writing() as state:
                 state.delete(f"outcomes:{candidate.visit.source.key}", candidate.visit.url)
             return
-        known = Recollection(self.settings, conditions(headers), digest, None, 0)
+        known = Recollection(self.settings, fetched.url, {}, digest, None, 0)
         known.record = [entry.id, entry.content_hash] if entry else None
         if refusal:
             known.refusal = asdict(refusal)
@@ -79,22 +82,21 @@ class Memory:
                 "archetype": document.archetype,
                 "raw": candidate.raw,
             }
-        self.confirm(candidate.visit, known)
+        self.confirm(candidate.visit, known, fetched)
 
-    def confirm(self, visit: Visit, known: Recollection) -> None:
+    def confirm(self, visit: Visit, known: Recollection, fetched: Fetched) -> None:
         known.stamp, known.checked = visit.stamp, time.time()
+        known.conditions |= conditions(fetched.headers)
         with self.store.writing() as state:
             state.put(f"outcomes:{visit.source.key}", visit.url, [getattr(known, name) for name in known.__slots__])
 
-    def is_listed(self, visit: Visit) -> bool:
-        return self.store.state.get(f"listed:{visit.source.key}", visit.url) is not None
-
-    def list(self, visit: Visit) -> None:
-        """Note that a source has this address, before fetching it, so that later runs reach it whatever happens."""
+    def enlist(self, visit: Visit) -> bool:
+        """Note that a source has this address, so that later runs reach it whatever happens. True if it is new."""
         space, fields = f"listed:{visit.source.key}", [visit.step, visit.via, visit.depth, visit.notes]
-        if self.store.state.get(space, visit.url) != fields:
+        if (before := self.store.state.get(space, visit.url)) != fields:
             with self.store.writing() as state:
                 state.put(space, visit.url, fields)
+        return before is None
 
     def unlist(self, visit: Visit) -> None:
         with self.store.writing() as state:

@@ -69,15 +69,20 @@ class Store:
 
     def keep(self, candidate: Candidate) -> None:
         """Write a candidate's record, its refusal, or both if the page has gone."""
-        if candidate.document.refusal:
+        if candidate.outcome == "expanded":
+            candidate.document.refusal = None
+        elif candidate.document.refusal:
             candidate.outcome = candidate.outcome or "refused"
             with self.writing():
                 self.logs["refused"].append(to_line(build_refusal(candidate)))
+        elif candidate.is_list:
+            candidate.outcome = "expanded"
         elif not candidate.outcome:  # nothing deduplicated it
             candidate.outcome, candidate.record = "new", build_record(candidate)
         if candidate.record:
             with self.writing():
                 self.append_record(candidate.record)
+        candidate.written = True
         if self.began is not None and time.monotonic() - self.began > COMMIT_INTERVAL:
             self.commit()
 
@@ -92,6 +97,14 @@ class Store:
             with self.writing():
                 self.logs["sources"].append(to_line(line))
                 self.index.set_sources(entry, sources, entry.revision + 1)
+
+    def take_orphans(self) -> list[tuple[str, str | None]]:
+        """The address and `via` of each duplicate whose original has been removed."""
+        orphans = [(url, via) for url, (via,) in self.state.scan("orphans")]
+        for url, _ in orphans:
+            with self.writing() as state:
+                state.delete("orphans", url)
+        return orphans
 
     def archive(self, warc_record: bytes) -> dict[str, Any]:
         with self.writing():

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from scrapy.commands import crawl
+from scrapy.settings import SETTINGS_PRIORITIES
+from scrapy.spiderloader import get_spider_loader
+
+from crawler.errors import InputError, WinnowError
+
+if TYPE_CHECKING:
+    from crawler.run import Run
+
+INTERRUPTED = 130  # as shells report Ctrl-C
+
+
+class Command(crawl.Command):
+    """Scrapy's `crawl`, with arguments checked before anything starts, and an exit status that tells the truth."""
+
+    def short_desc(self) -> str:
+        return "Run a spider: capture, awesome, substack, site or subscriptions"
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings is not None
+        if (self.settings.getpriority("LOG_LEVEL") or 0) >= SETTINGS_PRIORITIES["cmdline"]:
+            is_default = self.settings.getpriority("LOG_LEVELS") == SETTINGS_PRIORITIES["project"]
+            if is_default and str(self.settings["LOG_LEVEL"]).upper() in ("DEBUG", "INFO"):
+                self.settings.set("LOG_LEVELS", {}, "project")
+
+    def _run_crawler(self, spidercls: Any, opts: argparse.Namespace) -> None:
+        if run := self.prepare(spidercls, opts.spargs):
+            self.crawl(run)
+
+    def prepare(self, spider: str, arguments: Mapping[str, Any]) -> Run | None:
+        """None, after a one-line error, if the run cannot start."""
+        assert self.settings is not None
+        loader = get_spider_loader(self.settings)
+        try:
+            if spider not in loader.list():
+                raise InputError(f"there is no spider {spider!r}; choose from {', '.join(sorted(loader.list()))}")
+            run: Run = loader.load(spider).prepare(self.settings, arguments)  # type: ignore[attr-defined]
+        except WinnowError as error:
+            from crawler.summary import printable
+
+            print(printable(f"error: {error}"), file=sys.stderr)
+            self.exitcode = 2 if isinstance(error, InputError) else 1
+            return None
+        return run
+
+    def crawl(self, run: Run) -> None:
+        super()._run_crawler(run.summary.spider, argparse.Namespace(spargs={"run": run}))
+        if not self.exitcode:
+            self.exitcode = {"finished": 0, "interrupted": INTERRUPTED}.get(run.summary.status, 1)

@@ -1,0 +1,1 @@
+"""Scrapy extensions: the start and end of a run, its progress and its feeds."""

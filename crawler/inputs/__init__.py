@@ -1,0 +1,1 @@
+"""Readers of what users type and save: arguments, address lists and subscriptions."""

@@ -1,0 +1,1 @@
+"""Downloader middlewares: what may be fetched, with what, and when."""

@@ -1,0 +1,137 @@
+"""Keeping to what a host asks for: Crawl-delay, Retry-After and rate limits. Scrapy's slots know none of them."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.pqueues import DownloaderAwarePriorityQueue
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawler.middlewares.base import RunMiddleware
+from crawler.middlewares.failures import Stopping, Unfetched
+from crawler.refusals import Refusal
+
+logger = logging.getLogger("winnow")
+
+# With no word from the host, a 429 pauses it for this long, and twice as long each time in a row.
+FIRST_PAUSE = 2.0
+NOTABLE_PAUSE = 10.0
+WAKE_INTERVAL = 0.2
+
+
+@dataclass(slots=True)
+class Host:
+    transfers: asyncio.Semaphore
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    ready_at: float = 0.0
+    strikes: int = 0
+
+
+class PacingMiddleware(RunMiddleware):
+    """Requests wait here rather than in Scrapy's slot, where neither a pause nor Ctrl-C could reach them."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.hosts: dict[str, Host] = {}
+        self.under_way: dict[Request, Host] = {}
+
+    async def process_request(self, request: Request) -> None:
+        host = self._host(request)
+        await host.transfers.acquire()
+        self.under_way[request] = host
+        async with host.turn:
+            while self.crawler.engine.running:
+                wait = self.take_turn(request, host)
+                if wait <= 0:
+                    return
+                if wait > max(self.run.crawling.max_wait, _gap(request)):
+                    detail = f"The host asked for a pause of another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
+                    raise Unfetched(Refusal("http_error", detail))
+                await asyncio.sleep(min(wait, WAKE_INTERVAL))
+        raise Stopping
+
+    def take_turn(self, request: Request, host: Host) -> float:
+        """Claim the host's next turn if it has come, else return the seconds until it does."""
+        wait = host.ready_at - time.monotonic()
+        if wait <= 0:
+            self.pause(request, host, _gap(request))
+        return wait
+
+    def pause(self, request: Request, host: Host, seconds: float) -> None:
+        host.ready_at = max(host.ready_at, time.monotonic() + seconds)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if host := self._finish(request):
+            wait = requested_wait(response)
+            host.strikes = host.strikes + 1 if response.status == 429 else 0
+            if wait is None:
+                wait = FIRST_PAUSE * 2 ** min(host.strikes - 1, 10) if host.strikes else 0.0
+            if NOTABLE_PAUSE < wait <= self.run.crawling.max_wait:
+                logger.warning(
+                    "Pausing %s for %.0f s: it is limiting requests.", urlparse_cached(request).hostname, wait
+                )
+            # The gap runs from the reply too, since Scrapy's slot may have held this request back.
+            self.pause(request, host, max(wait, _gap(request)))
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._finish(request)
+
+    def _finish(self, request: Request) -> Host | None:
+        if host := self.under_way.pop(request, None):
+            host.transfers.release()
+        return host
+
+    def _host(self, request: Request) -> Host:
+        name = urlparse_cached(request).netloc
+        if name not in self.hosts:
+            self.hosts[name] = Host(asyncio.Semaphore(_concurrency(self.crawler, request)))
+        return self.hosts[name]
+
+
+class FreeHostQueue(DownloaderAwarePriorityQueue):
+    """Leaves a busy host's requests in the queue, so that a slow or paused host cannot hold up the others."""
+
+    def pop(self) -> Request | None:
+        downloader = self.crawler.engine.downloader
+        load = Counter(map(downloader.get_slot_key, downloader.active))
+        for slot, queue in self.pqueues.items():
+            if load[slot] < 2 * _concurrency(self.crawler, slot):
+                request = queue.pop()
+                del self.pqueues[slot]
+                if len(queue):
+                    self.pqueues[slot] = queue  # to the back, so that hosts take turns
+                else:
+                    queue.close()
+                return request
+        return None
+
+
+def _concurrency(crawler: Crawler, slot: Request | str) -> int:
+    downloader = crawler.engine.downloader
+    key = slot if isinstance(slot, str) else downloader.get_slot_key(slot)
+    return int(downloader.per_slot_settings.get(key, {}).get("concurrency", downloader.domain_concurrency))
+
+
+def _gap(request: Request) -> float:
+    return float(max(request.meta.get("crawl_delay", 0), request.meta.get("source_delay", 0)))
+
+
+def requested_wait(response: Response) -> float | None:
+    """Seconds, from Retry-After or a spent rate limit."""
+    headers = response.headers
+    try:
+        if response.status >= 400 and (value := headers.get(b"Retry-After")):
+            text = value.decode().strip()
+            return float(text) if text.isdigit() else max(0.0, parsedate_to_datetime(text).timestamp() - time.time())
+        if headers.get(b"X-Ratelimit-Remaining") == b"0" and (reset := headers.get(b"X-Ratelimit-Reset")):
+            return max(0.0, int(reset) - time.time()) + 1
+    except (ValueError, OverflowError):
+        pass
+    return None

@@ -1,0 +1,62 @@
+"""One crawl's shared parts. The spider carries it as `spider.run`."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from crawler.access import Access
+from crawler.crawl_options import CrawlOptions
+from crawler.dedup.deduplicator import Deduplicator
+from crawler.options import Options, read_group
+from crawler.refusals import Entry
+from crawler.storage.markers import new_run_name
+from crawler.storage.memory import Memory
+from crawler.storage.store import Store
+from crawler.summary import Summary
+from crawler.version import VERSION
+from crawler.visit import Visit
+from crawler.workers import Workers
+
+# Shows a title and its entries to a person, and returns a value for `pick`: "1,3", "all", or "" for none.
+Chooser = Callable[[str, list[Entry]], Awaitable[str]]
+
+
+class Run:
+    """Making one checks the settings and touches nothing. `open` opens the data folder."""
+
+    def __init__(self, settings: BaseSettings, spider: str, job: str | None, dry_run: bool, force: bool) -> None:
+        self.settings = settings
+        self.options = Options.from_settings(settings)
+        self.crawling = read_group(CrawlOptions, settings)
+        self.access = Access(self.crawling)
+        self.dry_run, self.force = dry_run, force
+        self.folder = Path(self.crawling.dir).expanduser().absolute()
+        self.summary = Summary(new_run_name(spider, job), spider, job, dry_run)
+        self.seeds: list[Visit] = []
+        self.chooser: Chooser | None = None
+        self.sitemaps: dict[str, list[str]] = {}  # by host and port, as robots.txt names them
+
+    def open(self) -> None:
+        self.store = Store(self.folder, self.summary.run, self.dry_run)
+        self.memory = Memory(self.store, self._settings_digest())
+        self.deduplicator = Deduplicator(self.store, self.crawling, self.force)
+        self.workers = Workers(self.options, self.crawling.workers, self.crawling.page_timeout)
+
+    def close(self) -> None:
+        self.workers.close()
+        self.store.close()
+
+    def _settings_digest(self) -> str:
+        """Of everything that could make the same bytes give another record."""
+        pipelines = sorted(str(name) for name, order in self.settings.getdict("ITEM_PIPELINES").items() if order)
+        likeness = self.crawling.duplicate_similarity, self.crawling.duplicate_own_words
+        parts = VERSION, self.options, likeness, pipelines, self.settings.getlist("SCRAPY_POET_DISCOVER")
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def run_of(crawler: Crawler) -> Run:
+    run: Run = crawler.spider.run  # type: ignore[union-attr]
+    return run
