@@ -34,7 +34,7 @@ _BY_ENDING: dict[str, Format] = {
     **dict.fromkeys((".json", ".jsonl", ".csv", ".js", ".css"), "other"),
 }
 _MEDIA_TYPES = ("image/", "audio/", "video/")
-_MEDIA_MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF", b"ID3\x03", b"ID3\x04", b"OggS", b"fLaC")
+_MEDIA_MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"ID3\x03", b"ID3\x04", b"OggS", b"fLaC")
 _ARCHIVE_MAGIC = (b"PK\x03\x04", b"\x1f\x8b", b"\x7fELF", b"\xd0\xcf\x11\xe0", b"7z\xbc\xaf", b"\xfd7zXZ")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONVERTERS = {"markdown": markdown_to_html, "rst": rst_to_html, "text": plain_to_html}
@@ -44,6 +44,10 @@ def _media_type(fetched: Fetched) -> str:
     return fetched.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
+def _is_container(start: bytes) -> bool:
+    return start[4:8] == b"ftyp" or (start[:4] == b"RIFF" and start[8:12] in (b"WEBP", b"WAVE", b"AVI "))
+
+
 def format_of(fetched: Fetched) -> Format:
     """Magic bytes outrank the Content-Type, which outranks the address's ending unless it is vague."""
     start = fetched.body[:SNIFF_BYTES]
@@ -51,7 +55,7 @@ def format_of(fetched: Fetched) -> Format:
     media_type = _media_type(fetched)
     if start.lstrip().startswith(b"%PDF-"):
         return "pdf"
-    if start.startswith(_MEDIA_MAGIC) or start[4:8] == b"ftyp" or media_type.startswith(_MEDIA_TYPES):
+    if start.startswith(_MEDIA_MAGIC) or _is_container(start) or media_type.startswith(_MEDIA_TYPES):
         return "media"
     if start.startswith(_ARCHIVE_MAGIC):
         return "other"

@@ -38,6 +38,7 @@ class Line:
     size: float
     top: float  # the baselines of its first and last characters, which differ where a hyphenated word joined two
     bottom: float
+    width: float  # from its first character to its last
 
 
 def _lines(page: pdfium.PdfPage) -> list[Line]:
@@ -53,7 +54,7 @@ def _lines(page: pdfium.PdfPage) -> list[Line]:
             first, last = box(match.start()), box(match.start() + len(text) - 1)
             text = _CONTROLS.sub("", _SOFT_HYPHENS.sub("", text)).translate(_LIGATURES)
             if text:
-                lines.append(Line(text, round(min(first[3] - first[1], last[3] - last[1]), 1), first[1], last[1]))
+                lines.append(Line(text, round(min(first[3] - first[1], last[3] - last[1]), 1), first[1], last[1], last[2] - first[0]))
     return lines
 
 
@@ -83,11 +84,11 @@ def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     steps = Counter(round(above.bottom - below.top) for above, below in zip(lines, lines[1:], strict=False))  # noqa: RUF007
     usual_step = next((step for step, _ in steps.most_common() if step > 0), 0)
-    usual_width = sorted(len(line.text) for line in lines)[len(lines) * 2 // 3]
+    usual_width = sorted(line.width for line in lines)[len(lines) * 3 // 4]
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
         above = paragraphs[-1][-1]
-        ends_short = above.text[-1] in ".!?:。！？" and len(above.text) < SHORT_LINE_RATIO * usual_width
+        ends_short = above.text[-1] in ".!?:。！？" and above.width < SHORT_LINE_RATIO * usual_width
         gap = above.bottom - line.top > PARAGRAPH_GAP_RATIO * max(usual_step, line.size)
         resized = max(line.size, above.size) > HEADING_SIZE_RATIO * min(line.size, above.size)
         if ends_short or gap or (resized and not line.text[0].islower()) or _BULLET.match(line.text):

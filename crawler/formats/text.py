@@ -18,6 +18,8 @@ MAX_MARKDOWN_NESTING = 100
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ *[:=])(.{0,20000}?)\n\1[ \t]*(?:\n|\Z)", re.DOTALL)
 _FRONT_MATTER_FIELD = re.compile(r"^(title|author|date) *[:=] *[\"']?([^\n\[{>|].*?)[\"']? *$", re.MULTILINE)
 _BARE_ADDRESS = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]*")
+_RST_DIRECTIVE = re.compile(r"^( *)\.\. ([\w:-]+):: *(.*)\n(?: +:[\w-]+:(?: .*)?\n)*", re.MULTILINE)
+_RST_ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,30}):`([^`\n]{1,200})`")
 _LITERAL_TAGS = ("a", "code", "pre", "script", "style", "title", "textarea")
 _RST_SETTINGS = {
     # A document from the web must not read local files, fetch addresses or bring its own markup.
@@ -62,11 +64,27 @@ def markdown_to_html(text: str) -> str:
     return html_page(_markdown_parser().render(text), **fields)
 
 
+def _without_sphinx(text: str) -> str:
+    """Rewrite what only Sphinx knows: docutils would drop such a directive with all its text."""
+    from docutils.parsers.rst.languages import en
+
+    def directive(match: re.Match[str]) -> str:
+        indent, name, argument = match.groups()
+        if name in ("code", "code-block", "sourcecode"):
+            return f"{indent}.. code:: {argument}\n"
+        return match[0] if name.lower() in en.directives else f"{indent}.. container::\n\n{indent}   {argument}\n"
+
+    def role(match: re.Match[str]) -> str:
+        return match[0] if match[1] in en.roles else f"``{match[2].partition(' <')[0].lstrip('~')}``"
+
+    return _RST_ROLE.sub(role, _RST_DIRECTIVE.sub(directive, text))
+
+
 def rst_to_html(text: str) -> str:
     from docutils.core import publish_parts
 
     try:
-        parts = publish_parts(_unix_lines(text), writer="html5", settings_overrides=_RST_SETTINGS)
+        parts = publish_parts(_without_sphinx(_unix_lines(text)), writer="html5", settings_overrides=_RST_SETTINGS)
     except Exception as error:  # docutils has no error class of its own for bad input
         raise Refused("unreadable", f"The reStructuredText could not be parsed: {type(error).__name__}.") from error
     return html_page(parts["docinfo"] + parts["body"])

@@ -11,7 +11,7 @@ from crawler.judging.listings import curated_list
 from crawler.judging.placement import place_repos, repo_links
 from crawler.judging.view import View
 from crawler.judging.walls import emptiness, script_notice, wall
-from crawler.lists.entries import read_list
+from crawler.lists.listing import read_list
 from crawler.options import Options
 
 
@@ -52,7 +52,9 @@ def _forced(view: View, links: list[tuple[Link, str, str]], archetype: str) -> J
     return judgement
 
 
-def classify(tree: Element, content: Content, fetched: Fetched, options: Options, forced: str | None = None) -> Judgement:
+def classify(
+    tree: Element, content: Content, fetched: Fetched, options: Options, forced: str | None = None
+) -> Judgement:
     """`forced` overrules the judges, but not a failed fetch."""
     view = View(tree, content, fetched, options)
     links = repo_links(view)

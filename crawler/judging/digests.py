@@ -11,7 +11,8 @@ from crawler.addresses.trackers import is_opaque
 from crawler.extraction.content import Link
 from crawler.judging.genres import is_media_address
 from crawler.judging.judgement import Judgement, Place, RepoLink, best_of_each
-from crawler.judging.stories import MAX_TITLE_CHARS, Story, content_span, find_stories, outbound_links
+from crawler.judging.promotion import sorted_stories
+from crawler.judging.stories import MAX_BLURB_CHARS, MAX_TITLE_CHARS, Story, outbound_links
 from crawler.judging.view import View
 from crawler.refusals import Entry
 
@@ -20,16 +21,19 @@ MIN_SITES = 3
 OPENING_BLOCKS = 12  # where an issue whose page has only the site's title gives its number
 
 _PERIODICAL = re.compile(
-    r"\b(?:issue|edition|ausgabe|édition|edición|edição|numéro|выпуск|vol\.?|kw)[ /_#№-]*\d|"
-    r"(?:^|\s)[#№]\s?\d{1,4}\s*(?:$|[-–—:|(,])|/issues?/\d|weekly|\bdaily\b.{0,12}\d|\bmonthly\b|round-?ups?\b|"
-    r"\bdigest\b|newsletters?\b|\b(?:this|last)[ -](?:week|month)(?:[ -]in|.?s)\b|week[ -]?(?:notes|in[ -]review)|"
-    r"\blinks\b(?! (?:in|to|are|and)\b)|link[ -]?(?:dump|fest|log|list|pack|post)|reading[ -]list|\breads\b|"
-    r"\bbriefing\b|\bbookmarks\b|(?:what|things) (?:i|we)\S* (?:been |am |are )?read|"
-    r"wochenrückblick|lesetipps|linktipps|fundstücke|revue de (?:presse|web)|hebdo|\bliens\b|\bveille\b|"
-    r"semanal|boletín|\benlaces\b|settimanale|rassegna|nieuwsbrief|дайджест|подборка|"
-    r"周刊|週刊|周报|週報|日报|月刊|第\s?\d+\s?[期号]|まとめ|주간|뉴스레터"
+    r"\b(?:issue|edition|ausgabe|édition|edición|edição|numéro|выпуск|vol\.?|kw)[ /_#№-]*\d|/issues?/\d|"
+    r"(?:^|\s)[#№]\s?\d{1,4}\s*(?:$|[-–—:|(,])|weekly|\bdaily\b.{0,12}\d|\bmonthly\b|\bdigest\b|newsletters?\b|"
+    r"\b(?:this|last)[ -](?:week|month)(?:[ -]in|.?s)\b|week[ -]?(?:notes|in[ -]review)|\bbriefing\b|"
+    r"wochenrückblick|hebdo|semanal|boletín|settimanale|nieuwsbrief|дайджест|"
+    r"周刊|週刊|周报|週報|日报|月刊|第\s?\d+\s?[期号]|주간|뉴스레터"
 )
-_NUMBERED_ISSUE = re.compile(r"\bissue\s*(?:#|no\.?)\s*\d|^this week in\b")
+_ROUND_UP = re.compile(
+    r"round-?ups?\b|\blinks\b(?! (?:in|to|are|and|between)\b)|link[ -]?(?:dump|fest|log|list|pack|post)|"
+    r"reading[ -]list|\b(?:good|weekend|\w+day|long|top|favou?rite|recent|recommended) read(?:s|ing)\b|\bbookmarks\b|"
+    r"(?:what|things) (?:i|we)\S* (?:been |am |are )?read|lesetipps|linktipps|fundstücke|revue de (?:presse|web)|"
+    r"\bliens\b|\bveille\b|\benlaces\b|rassegna|подборка|まとめ"
+)
+_NUMBERED_ISSUE = re.compile(r"\bissue\s*(?:#|no\.?)\s*\d+|^this week in\b")
 # A guide to the best tools, books or shops is one author's piece, however many links it has.
 _GUIDE = re.compile(
     r"^\W*(?:the |top |die |les |los |las )?\d{1,3}\+? (?!links|reads|stories)[^\W\d]|"
@@ -40,8 +44,11 @@ _READING_TIME = re.compile(r"\s*\((?:\d+ min(?:ute)?s? read|github repo|website)
 
 def periodical_cue(view: View) -> str | None:
     """The words that show the page to be an issue of something, or a round-up."""
-    said = _PERIODICAL.search(f"{view.title[:MAX_TITLE_CHARS]} | {view.headline[:MAX_TITLE_CHARS]}".lower())
-    said = said or _PERIODICAL.search("" if view.is_readme else view.host.replace("newsletter", "") + view.path)
+    named = f"{view.title[:MAX_TITLE_CHARS]} | {view.headline[:MAX_TITLE_CHARS]}".lower()
+    # Essays are sent from newsletter.example.org too.
+    address = "" if view.is_readme else view.host.replace("newsletter", "") + view.path
+    said = _ROUND_UP.search(named) or _PERIODICAL.search(named) or _PERIODICAL.search(address)
+    said = said or _ROUND_UP.search(address)
     for block in islice((each for each in view.blocks if not each.link_chars), OPENING_BLOCKS):
         said = said or _NUMBERED_ISSUE.search(block.text[:MAX_TITLE_CHARS].lower())
     return said[0].strip(" /") if said else None
@@ -86,41 +93,50 @@ def _repos(stories: list[Story], links: list[tuple[Link, str, str]]) -> list[Rep
 
 def split_digest(view: View, repo_links: list[tuple[Link, str, str]]) -> tuple[list[RepoLink], list[Entry]]:
     """The repos and entries of a page that is known to be a digest."""
-    span = content_span(view)
-    stories = find_stories(view, span, outbound_links(view, span))
+    stories = sorted_stories(view, outbound_links(view), loose=True)
     return _repos(stories, repo_links), _entries(view, stories)
 
 
+def _story_share(view: View, told: list[Story], everything: list[Story]) -> float:
+    """How much of the text is stories, with promotion left out of the count."""
+    in_stories = sum(min(story.chars, MAX_BLURB_CHARS) for story in told)
+    counted = {
+        index for story in (*told, *(each for each in everything if each.is_promotion)) for index in story.blocks
+    }
+    rest = (view.blocks[index] for index in view.kept if index not in counted)
+    total = sum(story.chars for story in told) + sum(len(block.text) - block.link_chars for block in rest)
+    return in_stories / (total or 1)
+
+
+def _source(story: Story) -> str:
+    """Two papers or repos are two sources, though one host has both; so are two links through one tracker."""
+    return story.url if is_opaque(story.url) or _kind(story.url) != "page" else site_name(story.url)
+
+
 def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | None:
-    options, span = view.options, content_span(view)
-    links = outbound_links(view, span)
+    options, links = view.options, outbound_links(view)
     if len(links) < options.min_digest_stories:
         return None
     cue = periodical_cue(view)
-    if not cue and (view.is_readme or _GUIDE.search(view.title[:MAX_TITLE_CHARS].lower())):
+    if not cue and (
+        view.is_readme or "citation_doi" in view.meta or _GUIDE.search(view.title[:MAX_TITLE_CHARS].lower())
+    ):
         return None
-    everything = find_stories(view, span, links)
-    stories = [story for story in everything if not story.is_promotion]
-    # With nothing to say that it is a round-up, any article has headings with links below them.
-    telling = stories if cue else [story for story in stories if story.form != "headed" and story.is_deep]
-    sites = {
-        story.url if is_opaque(story.url) or _kind(story.url) != "page" else site_name(story.url) for story in telling
-    }
-    told = {index for story in telling for index in story.blocks}
-    promoted = {index for story in everything if story.is_promotion for index in story.blocks}
-    in_stories = sum(story.chars for story in telling)
-    cut = sum(len(story.title) + sum(map(len, story.blurb)) - story.chars for story in telling)
-    own = cut + sum(
-        len(view.blocks[index].text) - view.blocks[index].link_chars
-        for index in view.kept
-        if index not in told and index not in promoted
-    )
-    share = in_stories / (in_stories + own or 1)
-    enough = options.min_digest_stories if cue else options.min_untitled_digest_stories
-    needed = options.min_digest_share if cue else options.min_untitled_digest_share
-    if len(telling) < enough or len(sites) < MIN_SITES or share < needed:
+    everything = sorted_stories(view, links, loose=bool(cue and _ROUND_UP.search(cue)))
+    told = [story for story in everything if not story.is_promotion]
+    # Any article has headings with links below them: that takes a cue, and more of them.
+    is_headed = 2 * sum(story.form == "headed" for story in told) > len(told)
+    if not cue:
+        told = [story for story in told if story.form != "headed" and story.is_deep]
+    is_plain = bool(cue) and not is_headed
+    if len(told) < (options.min_digest_stories if is_plain else options.min_untitled_digest_stories):
         return None
-    evidence = [f"{share:.0%} of its text is in {len(telling)} stories that link to {len(sites)} other places."]
+    share, sources = _story_share(view, told, everything), set(map(_source, told))
+    if len(sources) < MIN_SITES or share < (
+        options.min_digest_share if is_plain else options.min_untitled_digest_share
+    ):
+        return None
+    evidence = [f"{share:.0%} of its text is in {len(told)} stories from {len(sources)} other sources."]
     if cue:
         evidence.append(f'Its title, address or masthead says "{cue}".')
     return Judgement("digest", evidence, repos=_repos(everything, repo_links), entries=_entries(view, everything))

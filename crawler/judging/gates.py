@@ -1,6 +1,5 @@
 """The verdicts on a page's repos. A gate only ever lowers one, so each works with the others off."""
 
-import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -35,8 +34,6 @@ def gate_link_position(document: Document, page: "ParsedPage", options: Options)
     for repo in document.repos:
         if repo.place in _MISPLACED:
             _lower(repo, "rejected", "link_position", _MISPLACED[repo.place])
-
-
 
 
 def _home_owners(document: Document, page: "ParsedPage", options: JudgingOptions) -> dict[str, str]:

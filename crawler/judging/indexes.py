@@ -10,7 +10,7 @@ from math import tanh
 
 from crawler.judging.judgement import Judgement
 from crawler.judging.layout import MIN_CARDS, Cards, Flow, find_cards, follow_text, measure
-from crawler.judging.view import View
+from crawler.judging.view import MIN_NOTE_CHARS, View
 
 WEIGHTS_FILE = "index_weights.json"
 MAX_OWN_SHARE = 0.25  # of a run of cards, in prose that belongs to none of them
@@ -42,12 +42,18 @@ def _own_chars(flow: Flow) -> int:
     return min(flow.own, flow.prose - flow.under_cards) if flow.headed_cards >= MIN_CARDS else flow.own
 
 
+def _only_introduces(view: View, cards: Cards, flow: Flow) -> bool:
+    """Whether the opening prose leads in to the cards. A short page beside a plain menu has that shape too."""
+    are_content = flow.excerpts > MIN_CARDS or len(view.kept_set.intersection(cards.titles)) > MIN_CARDS
+    return flow.opening < MAX_INTRODUCTION_CHARS and are_content
+
+
 def _is_run_of_cards(view: View, cards: Cards, flow: Flow) -> bool:
     count, own = len(set(cards.titles.values())), _own_chars(flow)
     return (
-        count >= MIN_CARDS
+        min(count, flow.later_cards) >= MIN_CARDS
         and own < min(MAX_OWN_SHARE * (flow.prose + flow.linked), view.options.max_wall_chars)
-        and flow.opening < MAX_INTRODUCTION_CHARS
+        and (flow.opening < MIN_NOTE_CHARS or _only_introduces(view, cards, flow))
         and (flow.plain_headings <= count or flow.linked > MIN_LINKED_SHARE * flow.total)
         and not _is_one_piece(view)
     )
@@ -56,6 +62,8 @@ def _is_run_of_cards(view: View, cards: Cards, flow: Flow) -> bool:
 def index(view: View) -> Judgement | None:
     if view.is_given or (view.prose_chars >= MIN_ARTICLE_CHARS and view.declares_article and _is_one_piece(view)):
         return None
+    if view.tab_title.startswith(("Index of /", "Directory listing for /")):
+        return Judgement("index", ["It is a web server's listing of a folder."])
     cards = find_cards(view)
     if len(cards.targets) < MIN_CARDS:
         return None

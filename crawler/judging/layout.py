@@ -1,12 +1,9 @@
-"""Measuring how much a page is a run of cards that lead to other pages of its site.
-
-Nothing here reads the blocks' scores, so the measures are the same under every engine.
-"""
+"""Measuring how much a page is a run of cards that lead to other pages of its site."""
 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from math import log1p
+from math import log, log1p
 
 from crawler.addresses.sites import host_of
 from crawler.judging.view import HEADINGS, MIN_PROSE_CHARS, View
@@ -18,6 +15,7 @@ MAX_BYLINE_CHARS = 80  # after one
 MAX_CARD_BLOCKS = 8
 MAX_HOST_END = 60  # an absolute address names its host within this many characters
 MIN_CARDS = 3
+ODDS_FLOOR = 0.01
 
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:€|zł|kr|₽|円|元|USD|EUR)")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b| ago\b")
@@ -57,6 +55,7 @@ class Flow:
     longest_run: int = 0  # of prose with no card in it
     opening: int = 0  # prose between the headline and the first card after it
     under_cards: int = 0  # prose whose nearest heading is a card's title
+    later_cards: int = 0  # after the headline: those before it are a menu
     headed_cards: int = 0
     excerpts: int = 0  # cards that have one
     plain_headings: int = 0
@@ -87,8 +86,7 @@ def find_cards(view: View) -> Cards:
     closers: defaultdict[str, dict[str, int]] = defaultdict(dict)  # by their text: targets and blocks
     elsewhere: dict[int, str] = {}  # headings that link another site
     for link in view.content.links if blocks else ():
-        href = link.href
-        if link.region != "body" or not href or href[0] == "#":
+        if link.region != "body" or not (href := link.href.partition("#")[0]):
             continue
         if ":" in href[:11] and (href[0] != "h" or not is_home(href, 0, MAX_HOST_END)):
             cards.outbound += 1
@@ -137,8 +135,10 @@ def follow_text(view: View, cards: Cards) -> Flow:
         if tag in HEADINGS:
             under_card = index in titles
         if tag == "h1" and opening is None:
-            opening, under_card = True, False
+            opening, under_card, room = True, False, 0
+            flow.later_cards = 0
         elif index in titles:
+            flow.later_cards += 1
             flow.headed_cards += tag in HEADINGS
             run, room = 0, MAX_EXCERPT_CHARS
             opening = opening and not flow.opening and tag not in HEADINGS
@@ -186,6 +186,25 @@ def _declared_measures(view: View) -> dict[str, float]:
         "piece_class": _PIECE_CLASS.search(names) is not None,
         "title_words": log1p(view.headline.count(" ")),
         "no_headline": not view.headline,
+    }
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + ODDS_FLOOR) / (1 - chance + ODDS_FLOOR))
+
+
+def scored_measures(view: View, cards: Cards) -> dict[str, float]:
+    """What the block scorer adds. It knows kinds of page too, and which of the text is the content."""
+    kinds, size = view.content.page_types, view.main_chars + 1
+    return {
+        "listing_odds": _log_odds(kinds["listing"] + kinds["collection"]),
+        "article_odds": _log_odds(kinds["article"] + kinds["documentation"]),
+        "product_odds": _log_odds(kinds["product"]),
+        "service_odds": _log_odds(kinds["service"]),
+        "kept_cards": log1p(len(view.kept_set.intersection(cards.titles))),
+        "kept_linked_share": sum([block.link_chars for block in view.main]) / size,
+        "kept_prose": log1p(view.prose_chars / 100),
+        "kept_prose_share": min(view.prose_chars / size, 1),
     }
 
 

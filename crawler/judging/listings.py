@@ -4,11 +4,10 @@ import re
 
 from crawler.judging.judgement import Judgement
 from crawler.judging.view import View
-from crawler.lists.entries import read_list
+from crawler.lists.listing import read_list
 
 MIN_REPOS_UNASKED = 8  # on an HTML page that nobody called a list, fewer are not worth parsing for
 NAMED_LIST_SHARE_FACTOR = 0.5  # one that calls itself a list may have this much less of its text in entries
-MIN_SHARE_WITH_A_MANUAL = 0.9  # a project's README may list hundreds of integrations under its instructions
 MIN_REPO_SHARE = 0.5  # of the entries, where only they show that an HTML page is a list and no digest
 
 _CALLED_A_LIST = re.compile(r"awesome|curated|\b(?:list|collection) of\b|资源|大全|合集|汇总")
@@ -22,15 +21,15 @@ def curated_list(view: View, repo_count: int) -> Judgement | None:
     repos = sum(link.place == "entry" for link in listing.repos)
     opening = next((block.text[:200] for block in view.prose), "")
     is_named = bool(_CALLED_A_LIST.search(f"{view.title} {view.path}".lower()) or "curated" in opening.lower())
-    needed = view.options.min_list_share
-    if is_named:
-        needed *= NAMED_LIST_SHARE_FACTOR
-    elif listing.has_manual:
-        needed = max(needed, MIN_SHARE_WITH_A_MANUAL)
-    entries = max(listing.entry_count, repos)
-    figures = f"{listing.entry_share:.0%} of its text is in {entries} linked entries, {repos} of them repos"
-    is_of_repos = is_named or view.is_readme or repos >= MIN_REPO_SHARE * entries
-    if entries >= view.options.min_list_entries and listing.entry_share >= needed and is_of_repos:
+    options, entries = view.options, listing.entry_count
+    needed = options.min_list_share * (NAMED_LIST_SHARE_FACTOR if is_named and not listing.opens_with_manual else 1)
+    figures = f"{listing.entry_share:.0%} of its text is in {entries} linked entries, with {repos} repos"
+    if entries < options.min_list_entries or listing.entry_share < needed:
+        view.notes.append(f"{figures}; a list has {needed:.0%} in at least {options.min_list_entries}.")
+    elif listing.opens_with_manual and not is_named:  # such a README may list hundreds of integrations
+        view.notes.append(f"{figures}, but they follow instructions to install or use a project.")
+    elif not (is_named or view.is_readme or repos >= MIN_REPO_SHARE * entries):
+        view.notes.append(f"{figures}: too few of them for a list of repos.")
+    else:
         return Judgement("list", [f"{figures}."], repos=listing.repos)
-    view.notes.append(f"{figures}; a list has {needed:.0%} in at least {view.options.min_list_entries}.")
     return None

@@ -17,7 +17,9 @@ MIN_SUBJECT_NAME_CHARS = 3
 
 _FRONT_PAGE = re.compile(r"(?:tree/[^/]+|blob/[^/]+/readme(?:\.\w+)?|releases(?:/latest|/tag/[^/]+)?)?", re.IGNORECASE)
 _SITE_SOURCE = re.compile(r"(?:edit|new|delete|commits)/|issues/new|actions|workflows/")
-_EDIT_LABEL = re.compile(r"\W*(?:edit|history|(?:view |page )?source|markdown|bearbeiten|modifier|editar|编辑)\W*", re.I)
+_EDIT_LABEL = re.compile(
+    r"\W*(?:edit|history|(?:view |page )?source|markdown|bearbeiten|modifier|editar|编辑)\W*", re.I
+)
 _CREDIT = re.compile(
     r"powered by|(?:built|made|generated|created|published|hosted) (?:with|using|by|on)\W+\w+\W*(?:$|and\b|&)|"
     r"\btheme(?: by|:| is)|(?:edit|improve|fork|star) (?:this|me|us|on)\b|suggest (?:an edit|changes)|"
@@ -54,7 +56,11 @@ def _place(view: View, link: Link, slug: str, path: str, archetype: str) -> Plac
         return "badge" if link.region == "body" else "furniture"
     text = view.blocks[link.block].text if link.block < len(view.blocks) else ""
     is_kept = link.block in view.kept_set
-    if _SITE_SOURCE.match(path) or (path and _EDIT_LABEL.fullmatch(link.text)) or (len(text) <= MAX_CREDIT_CHARS and _CREDIT.search(text)):
+    if (
+        _SITE_SOURCE.match(path)
+        or (path and _EDIT_LABEL.fullmatch(link.text))
+        or (len(text) <= MAX_CREDIT_CHARS and _CREDIT.search(text))
+    ):
         return "furniture"
     if not is_kept:
         near = range(link.block - NEAR_CONTENT_BLOCKS, link.block + NEAR_CONTENT_BLOCKS + 1)

@@ -4,59 +4,56 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from crawler.addresses.github import owner_of, repo_slug
-from crawler.addresses.sites import is_named_like
 from crawler.addresses.trackers import is_opaque, unwrap
 from crawler.extraction.content import Block, Link
-from crawler.judging.view import HEADINGS, View
+from crawler.judging.view import HEADINGS, SENTENCE_ENDS, View
 
 MAX_LEAD_CHARS = 12  # a number, an emoji or a tag before a story's link
 MAX_TITLE_CHARS = 200
+MAX_PLAIN_TITLE_CHARS = 100  # of a line that only its place shows to be a title
 MAX_BLURB_CHARS = 1500  # what follows a story beyond this is the author's own writing
-MIN_ITEM_CHARS = 60
-MIN_ANNOUNCED_STORIES = 3
-MAX_SECTION_NAME_CHARS = 60
-BLOCKS_ROUND_THE_CONTENT = 3  # extraction drops bare links, and a digest may start or end with one
+MAX_BLOCKS_BETWEEN_STORIES = 6
 
-_STANDING = re.compile(
-    r"\W*(?:(?:our|upcoming|featured|new|today.s|this week.s|a (?:word|message) from|from our) )*(?:\w+ )?"
-    r"(?:sponsor(?:s|ed)?|jobs?|job (?:board|listings|openings)|events|meetups|classifieds|advertise\w*|anzeige|"
-    r"werbung|stellen\w*|publicité|patrocin\w+|赞助|招聘)(?: (?:links?|content|posts?|message|by .*|(?:&|and) \w+))?\W*$|"
-    r"\W*(?:together with|brought to you by|presented by|in partnership with|about (?:us|me|the)|contribute|subscribe|"
-    r"support (?:us|me|this)|follow (?:us|me)|share this|more from|we.re hiring|(?:check out |try )?our (?:open|proj|prod|tools))\b"
-)
-_SPONSORED = re.compile(
-    r"[(\[|·]\s*(?:sponsor(?:ed)?|ad|advertisement|promoted|anzeige)\s*(?:[)\]]|$)|^\W*sponsor(?:ed)?\s*(?:[:|—–-]|by\b|$)|"
-    r"\bsponsored\W*$|is sponsored by|brought to you by"
-)
-_PAID_LINK = re.compile(r"utm_(?:medium|campaign|source)=[\w-]*(?:sponsor|paid|cpc)")
 _HOUSEKEEPING = re.compile(
-    r"/(?:intent/|sharer?(?:\.php|/|\?)|shareArticle|submit\?|unsubscribe|subscribe\b|profile\?)|substackcdn\.com|"
-    r"//(?:www\.)?(?:twitter|x|facebook|instagram|patreon|ko-fi|buymeacoffee)\.com/[^/]*/?$|linkedin\.com/(?:in|company)/|"
-    r"//(?:www\.)?github\.com(?:/[^/]*)?/?$|creativecommons\.org/licenses|/authors?/"
+    r"/(?:intent/|sharer?(?:\.php|/|\?)|shareArticle|submit\?|unsubscribe|subscribe\b|profile\?|authors?/)|"
+    r"//(?:www\.)?(?:twitter|x|facebook|instagram|patreon|ko-fi|buymeacoffee|github)\.com(?:/[^/]*)?/?$|"
+    r"linkedin\.com/(?:in|company)/|creativecommons\.org/licenses|substackcdn\.com|\.(?:jpe?g|png|gif|webp)$"
 )
 _CHORE = re.compile(
     r"\W*(?:advertise|(?:un)?subscribe|sign up|sponsor|forward|share|tweet|manage|update your|privacy policy|"
     r"(?:view|read) (?:it |this )?(?:online|in (?:your )?browser|on the web))(?: \w+){0,3}\W*$",
     re.IGNORECASE,
 )
-_READ_ON = re.compile(r"\W*(?:read|learn|more|link|source|continue|watch|listen|weiter|mehr|lire|leer|http|阅读|原文)")
+_READ_ON = re.compile(
+    r"\W*(?:https?://\S+|(?:read|learn|more|link|source|continue|watch|listen|full|weiter\w*|mehr|quelle|lire|lien|"
+    r"leer|fuente|leia|leggi|читать|阅读\w*|原文|链接)(?: \w+){0,3})\W*$",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"\d{1,3}[.):] |[•▪►→*–-] |[\U0001f300-\U0001faff]")
+_TITLE_END = re.compile(r"(?<=[^A-Z][.!?])\s|[。\n]|: | [—–-] ")
+_BIBLIOGRAPHY = re.compile(
+    r"\W*(?:references?|sources|bibliogra\w+|(?:foot|end)notes|citations|works cited|see also|external links|"
+    r"literatur\w*|quellen|einzelnachweise|weblinks|références|referencias|参考\w*)\W*$",
+    re.IGNORECASE,
+)
 _FRONT_PAGE = re.compile(r"(?:https?:)?//[^/?#]+/?(?:[?#]|$)")
+_TRACKER_PATH = re.compile(r"/(?:redirect|CL0|ss/c|click|ls/click)\b")
 
 
 @dataclass(slots=True)
 class Story:
     title: str
     url: str
-    # "linked": its title is the link. "headed": a plain heading with a link below. "item": a bullet with a link in it.
-    form: Literal["linked", "headed", "item"]
+    # "linked": its title is the link. "sourced": a "Read more" or a bare address follows it.
+    # "item": a bullet with a link in it. "headed": a plain heading, with some link below.
+    form: Literal["linked", "sourced", "item", "headed"]
     blocks: list[int]
     blurb: list[str] = field(default_factory=list)
     is_promotion: bool = False
 
     @property
     def chars(self) -> int:
-        return len(self.title) + min(sum(map(len, self.blurb)), MAX_BLURB_CHARS)
+        return len(self.title) + sum(map(len, self.blurb))
 
     @property
     def is_deep(self) -> bool:
@@ -64,180 +61,187 @@ class Story:
         return not _FRONT_PAGE.match(self.url)
 
 
-def content_span(view: View) -> range:
-    if not view.kept:
-        return range(len(view.blocks))
-    margin = BLOCKS_ROUND_THE_CONTENT
-    return range(max(view.kept[0] - margin, 0), min(view.kept[-1] + margin + 1, len(view.blocks)))
 
 
-def outbound_links(view: View, span: range) -> dict[int, list[Link]]:
+def _leads_away(view: View, href: str) -> bool:
+    """A tracker on the publisher's own domain leads elsewhere all the same."""
+    if view.is_outbound(href):
+        return True
+    return _TRACKER_PATH.search(href) is not None and (is_opaque(href) or view.is_outbound(unwrap(href)))
+
+
+def outbound_links(view: View) -> dict[int, list[Link]]:
     """By block, the links that could be a story's."""
     by_block: dict[int, list[Link]] = {}
+    kept, blocks = view.kept_set, view.blocks
     for link in view.content.links:
-        if link.block in span and (link.region == "body" or link.block in view.kept_set) and link.text and link.href.startswith("http"):
-            is_away = (
-                view.is_outbound(link.href)
-                or (("/redirect/" in link.href or "/c" in link.href.lower())
-                and _is_tracked(link.href))
-            )
-            if is_away and not _HOUSEKEEPING.search(link.href) and not _CHORE.match(link.text):
-                by_block.setdefault(link.block, []).append(link)
+        if (
+            link.href[:4] == "http"
+            and link.text
+            and (link.block in kept or (link.region in view.body_regions and link.block < len(blocks)))
+            and _leads_away(view, link.href)
+            and blocks[link.block].tag != "menu"
+            and not (_HOUSEKEEPING.search(link.href) or _CHORE.match(link.text))
+        ):
+            by_block.setdefault(link.block, []).append(link)
     return by_block
 
 
-def _is_tracked(href: str) -> bool:
-    """A tracker on the publisher's own domain leads elsewhere all the same."""
-    return is_opaque(href) or unwrap(href).partition("?")[0] != href.partition("?")[0]
+def story_span(view: View, links: dict[int, list[Link]]) -> range:
+    """The main content, and the stories that run on from it: extraction drops much of a page that is mostly links."""
+    if not view.kept:
+        return range(len(view.blocks))
+    start, end = view.kept[0], view.kept[-1]
+    deep = [index for index, found in links.items() if not _FRONT_PAGE.match(found[0].href)]
+    for index in deep:
+        if end < index <= end + MAX_BLOCKS_BETWEEN_STORIES:
+            end = index
+    for index in reversed(deep):
+        if start - MAX_BLOCKS_BETWEEN_STORIES <= index < start:
+            start = index
+    return range(max(start - 2, 0), min(end + 3, len(view.blocks)))
 
 
-def _linked_story(index: int, block: Block, links: list[Link]) -> Story | None:
-    link = links[0]
-    at = block.text.find(link.text, 0, MAX_LEAD_CHARS + len(link.text))
-    lead = block.text[: max(at, 0)].strip()
-    if block.tag in HEADINGS:
-        return Story(block.text, link.href, "linked", [index])
-    if at >= 0 and not lead[-1:].isalpha():
-        rest = block.text[at + len(link.text) :]
-        goes_on = rest.lstrip(" ,'’")[:1].islower() and not rest.lstrip().startswith(("by ", "from ", "via "))
-        if not goes_on or block.tag == "li":
-            return Story(link.text, link.href, "linked", [index], [block.text if goes_on else rest])
-    return None
+def sections_of(view: View, span: range) -> list[list[int]]:
+    """The body's blocks, cut before each heading."""
+    sections: list[list[int]] = [[]]
+    for index in span:
+        block = view.blocks[index]
+        is_body = block.region in view.body_regions or index in view.kept_set
+        if is_body and block.tag != "menu" and not block.hidden and len(block.text) > 1:
+            if block.tag in HEADINGS:
+                sections.append([])
+            sections[-1].append(index)
+    return [section for section in sections if section]
 
 
 def _likeliest(links: list[Link]) -> Link:
     return next((link for link in links if not _FRONT_PAGE.match(link.href)), links[0])
 
 
-def _item_story(index: int, block: Block, links: list[Link]) -> Story:
-    title = re.split(r"(?<=[^A-Z][.!?。])\s|\n|: | [—–] ", block.text, maxsplit=1)[0]
-    return Story(title, _likeliest(links).href, "item", [index], [block.text[len(title) :]])
+def _is_plain_title(block: Block) -> bool:
+    is_short = len(block.text) <= MAX_PLAIN_TITLE_CHARS and not block.link_chars
+    return is_short and block.tag != "li" and not block.text.endswith((*SENTENCE_ENDS, ":", ",", '"', "”"))
 
 
-def _is_item(view: View, block: Block) -> bool:
-    in_list = block.frame >= 0 and view.content.frames[block.frame][0] == "li"
-    return in_list or re.match(r"\d{1,3}[.):] |[•▪►→*–-] |[\U0001f300-\U0001faff]", block.text) is not None
+def _in_list(view: View, block: Block) -> bool:
+    return block.frame >= 0 and view.content.frames[block.frame][0] == "li"
 
 
-def _is_section_name(block: Block) -> bool:
-    return block.tag in HEADINGS or (
-        len(block.text) <= MAX_SECTION_NAME_CHARS and not block.link_chars and bool(_STANDING.match(block.text.lower()))
+def _linked_story(index: int, block: Block, link: Link) -> Story | None:
+    if block.tag in HEADINGS:
+        return Story(block.text, link.href, "linked", [index])
+    at = block.text.find(link.text, 0, MAX_LEAD_CHARS + len(link.text))
+    if at < 0 or block.text[:at].rstrip()[-1:].isalpha():
+        return None
+    rest = block.text[at + len(link.text) :]
+    goes_on = rest.lstrip(" ,'’")[:1].islower() and not rest.lstrip().startswith(("by ", "from ", "via "))
+    if goes_on and block.tag != "li":
+        return None
+    return Story(link.text, link.href, "linked", [index], [block.text if goes_on else rest])
+
+
+def _source_of(block: Block, links: list[Link]) -> Link | None:
+    """A link that ends a line and only says where the story is."""
+    lines = [line.rstrip(" .)]→»") for line in block.text.split("\n")]
+    return next(
+        (
+            link
+            for link in links[-2:]
+            if _READ_ON.match(link.text) and any(line.endswith(link.text.rstrip(" .)]→»")) for line in lines)
+        ),
+        None,
     )
 
 
-def _sections(view: View, span: range) -> list[list[int]]:
-    sections: list[list[int]] = [[]]
-    for index in span:
-        block = view.blocks[index]
-        if (block.region == "body" or index in view.kept_set) and block.tag != "menu" and not block.hidden and len(block.text) > 1:
-            if _is_section_name(block):
-                sections.append([])
-            sections[-1].append(index)
-    return [section for section in sections if section]
+def _told_story(view: View, blocks: list[int], link: Link, form: Literal["sourced", "item", "headed"]) -> Story:
+    """A story whose title is its first line or sentence."""
+    texts = [view.blocks[index].text for index in blocks]
+    if form == "sourced":
+        before, _, after = texts[-1].rpartition(link.text)
+        texts[-1] = f"{before.rstrip(' ([')}{after.lstrip(' .)]')}"
+    title = texts[0] if len(texts) > 1 or form == "headed" else _TITLE_END.split(texts[0].lstrip("0123456789.): "))[0]
+    blurb = [texts[0].partition(title)[2] if title else "", *texts[1:]]
+    return Story(title or link.text, link.href, form, blocks, [text for text in blurb if text])
 
 
-def _ends_story(story: Story, block: Block, view: View) -> bool:
-    """Whether the block is past the story's blurb: after its bullet, or a new title in plain text."""
+def _untitled_start(view: View, waiting: list[int]) -> list[int]:
+    """Of the blocks that no story has, those that go with a source link: from the last title on."""
+    for at in range(len(waiting) - 1, -1, -1):
+        block = view.blocks[waiting[at]]
+        if (block.tag in HEADINGS or _is_plain_title(block)) and block.text != view.headline:
+            return waiting[at:]
+    return []
+
+
+def _story_at(view: View, index: int, links: list[Link], waiting: list[int], loose: bool) -> Story | None:
+    block = view.blocks[index]
+    source = _source_of(block, links)
+    if source is not links[0] and (story := _linked_story(index, block, links[0])):
+        return story
+    is_item = _in_list(view, block) or _BULLET.match(block.text) is not None
+    if source:
+        is_only_link = len(block.text) < len(source.text) + MAX_LEAD_CHARS
+        start = [] if is_item and not is_only_link else _untitled_start(view, waiting)
+        return _told_story(view, [*(start or (waiting[-1:] if is_only_link else [])), index], source, "sourced")
+    return _told_story(view, [index], _likeliest(links), "item") if is_item or loose else None
+
+
+def _ends_story(view: View, story: Story, block: Block) -> bool:
+    """Whether the block is past the story's blurb: after its source or its bullet, or a new title in plain text."""
     start = view.blocks[story.blocks[0]]
+    has_blurb = story.chars > len(story.title) + MAX_LEAD_CHARS
+    if story.form == "sourced" and has_blurb:
+        return True
     if start.tag in HEADINGS:
         return False
-    if start.frame > block.frame and view.content.frames[start.frame][0] == "li":
-        return story.chars > len(story.title) + MAX_LEAD_CHARS or block.text[-1].isalnum()
-    is_title = len(block.text) <= MAX_SECTION_NAME_CHARS and block.text[-1].isalnum() and block.tag != "li"
-    return is_title and story.chars > len(story.title) + MAX_SECTION_NAME_CHARS
+    if start.frame > block.frame and _in_list(view, start):
+        return has_blurb or _is_plain_title(block)
+    return has_blurb and _is_plain_title(block)
 
 
-def _run_of_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
+def _run_of_stories(view: View, section: list[int], links: dict[int, list[Link]], loose: bool) -> list[Story]:
     stories: list[Story] = []
     current: Story | None = None
+    waiting: list[int] = []
     is_one_story = section[0] in links and view.blocks[section[0]].tag in HEADINGS
     for index in section:
         block, story = view.blocks[index], None
         if index in links and block.tag != "pre" and not (is_one_story and current):
-            story = _linked_story(index, block, links[index])
-            if story is None and _is_item(view, block):
-                story = _item_story(index, block, links[index])
-        if story and not (current and current.url == story.url and current.blocks[-1] >= index - 2):
+            is_blurb = current is not None and current.form == "linked" and len(current.blocks) == 1
+            story = _story_at(view, index, links[index], waiting, loose and not is_blurb)
+        if story and not (current and current.url == story.url):
             stories.append(current := story)
-        elif current and not _ends_story(current, block, view):
+            waiting = []
+        elif current and not _ends_story(view, current, block):
             current.blocks.append(index)
             current.blurb.append(block.text)
         else:
             current = None
+            waiting.append(index)
     return stories
 
 
-def _section_stories(view: View, section: list[int], links: dict[int, list[Link]]) -> list[Story]:
-    """Several linked stories or, failing those, one that its heading names."""
+def _section_stories(view: View, section: list[int], links: dict[int, list[Link]], loose: bool) -> list[Story]:
+    """Several stories or, failing those, one that its heading names."""
     cited = [link for index in section for link in links.get(index, ())]
-    if not cited:
+    heading = view.blocks[section[0]]
+    if not cited or _BIBLIOGRAPHY.match(heading.text):
         return []
-    stories, heading = _run_of_stories(view, section, links), view.blocks[section[0]]
-    only_reads_on = len(stories) == 1 and not any(stories[0].blurb) and _READ_ON.match(stories[0].title.lower())
-    if heading.tag in HEADINGS and heading.text != view.headline and (not stories or only_reads_on):
-        link = cited[-1] if only_reads_on else _likeliest(cited)
-        blurb = [view.blocks[index].text for index in section[1:] if not (only_reads_on and index == link.block)]
-        return [Story(heading.text, link.href, "headed", section, blurb)]
-    return stories
+    if stories := _run_of_stories(view, section, links, loose=False):
+        return _run_of_stories(view, section, links, loose=True) if loose and len(stories) > 1 else stories
+    is_titled = heading.tag in HEADINGS and heading.text != view.headline
+    if loose and not (is_titled and sum(index in links for index in section) < 3):
+        return _run_of_stories(view, section, links, loose=True)
+    return [_told_story(view, section, _likeliest(cited), "headed")] if is_titled else []
 
 
-def _is_sponsored(story: Story, links: dict[int, list[Link]]) -> bool:
-    said = (story.title, *story.blurb[:2])
-    return (
-        any(_SPONSORED.search(text[:MAX_TITLE_CHARS].lower()) or text.endswith("Sponsored") for text in said)
-        or any("sponsored" in link.rel for link in links.get(story.blocks[0], ()))
-        or _PAID_LINK.search(story.url) is not None
-    )
-
-
-def _is_publishers_repo(view: View, url: str) -> bool:
-    slug = repo_slug(url)
-    return slug is not None and any(is_named_like(owner_of(slug), site) for site in view.sites)
-
-
-def _without_contents(view: View, stories: list[Story], links: dict[int, list[Link]]) -> list[Story]:
-    """Drop an issue's own table of contents. If promotion follows the last story it announces, so does no story."""
-    told_at = {story.url.lower().rstrip("/"): number for number, story in enumerate(stories)}
-    announced = {}
-    for number, story in enumerate(stories):
-        told = told_at[story.url.lower().rstrip("/")]
-        if told > number and len(view.blocks[story.blocks[0]].text) <= MAX_TITLE_CHARS:
-            announced[number] = told
-    news = [told for told in announced.values() if not _is_publishers_repo(view, stories[told].url)]
-    if len(news) < MIN_ANNOUNCED_STORIES:
-        return stories
-    first, last = min(announced.values()), max(news)
-    if last + 1 < len(stories) and last - first < 2 * len(announced):
-        between = range(stories[last].blocks[-1] + 1, stories[last + 1].blocks[0] + 1)
-        turns_to_itself = any(_is_publishers_repo(view, link.href) for at in between for link in links.get(at, ()))
-        if turns_to_itself or stories[last + 1].is_promotion:
-            for story in stories[last + 1 :]:
-                story.is_promotion = True
-    for story in stories[:first]:
-        story.is_promotion = story.is_promotion or _is_publishers_repo(view, story.url)
-    return [story for number, story in enumerate(stories) if number not in announced]
-
-
-def find_stories(view: View, span: range, links: dict[int, list[Link]]) -> list[Story]:
-    stories: list[Story] = []
-    standing_level = ""  # the tag of the heading whose section is promotion
-    for section in _sections(view, span):
-        heading = view.blocks[section[0]]
-        if _is_section_name(heading) and section[0] not in links and _STANDING.match(heading.text.lower()):
-            standing_level = heading.tag
-        elif standing_level and not (
-            standing_level in HEADINGS
-            and (heading.tag > standing_level or (section[0] in links and heading.tag != standing_level))
-        ):
-            standing_level = ""
-        found = _section_stories(view, section, links)
-        for number, story in enumerate(found):
-            # A plain "Sponsor" label marks the next story only; a heading marks its whole section.
-            is_marked = standing_level in HEADINGS or (bool(standing_level) and number == 0)
-            story.is_promotion = is_marked or _is_sponsored(story, links)
-            story.url = unwrap(story.url)
-        stories += found
+def find_stories(view: View, sections: list[list[int]], links: dict[int, list[Link]], loose: bool) -> list[Story]:
+    """`loose` is for a page that calls itself a round-up: there any paragraph with a link is a story."""
+    stories = [story for section in sections for story in _section_stories(view, section, links, loose)]
+    for story in stories:
+        story.url = unwrap(story.url)
     if 3 * sum(story.form == "headed" for story in stories) < len(stories):
         # Among linked stories, a plain heading over several paragraphs is the editor's letter.
-        stories = [story for story in stories if story.form != "headed" or len(story.blurb) <= 1]
-    return _without_contents(view, stories, links)
+        return [story for story in stories if story.form != "headed" or len(story.blurb) <= 1]
+    return stories

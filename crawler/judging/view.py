@@ -16,7 +16,9 @@ from crawler.options import Options
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 MIN_PROSE_CHARS = 60  # a shorter block is a label, a title or a button, unless it ends like a sentence
+MIN_NOTE_CHARS = 200  # prose enough to be a short post
 SENTENCE_ENDS = tuple(".!?。！？।؟")
+MAX_HEADING_CHARS = 200
 MIN_MENU_LINKS = 3
 SUBSTACK_CDN = "https://substackcdn.com"
 ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
@@ -27,6 +29,11 @@ _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)\??([^#]*)")
 def weight(text: str) -> int:
     """A length that is fair between scripts: a Chinese character says as much as about three letters."""
     return len(text) if text.isascii() or max(text[:20]) < "\u2e80" else len(text.encode(errors="replace"))
+
+
+def is_heading(block: Block) -> bool:
+    """A heading that was never closed holds paragraphs."""
+    return block.tag in HEADINGS and len(block.text) <= MAX_HEADING_CHARS and not block.text.endswith(".")
 
 
 def home_sites(content: Content, url: str) -> frozenset[str]:
@@ -59,7 +66,14 @@ class View:
 
     @cached_property
     def headline(self) -> str:
+        if self.content.headline is not None:
+            return self.blocks[self.content.headline].text
         return next((block.text for block in self.blocks if block.tag == "h1" and not block.hidden), "")
+
+    @cached_property
+    def body_regions(self) -> tuple[str, str]:
+        """Some pages have all their content inside a form or a header."""
+        return "body", self.main[len(self.main) // 2].region if self.main else "body"
 
     @cached_property
     def main(self) -> list[Block]:
@@ -77,7 +91,7 @@ class View:
             for block in self.main
             if 2 * block.link_chars < len(block.text)
             and not block.hidden
-            and block.tag not in HEADINGS
+            and not is_heading(block)
             and (len(block.text) >= MIN_PROSE_CHARS or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
         ]
 

@@ -9,13 +9,14 @@ from lxml import etree
 from crawler.extraction.content import Block
 from crawler.judging import wording
 from crawler.judging.judgement import Judgement
-from crawler.judging.view import HEADINGS, View, weight
+from crawler.judging.view import MIN_NOTE_CHARS, View, is_heading, weight
 
+MIN_NOTICE_CHARS = 4
 MAX_NOTICE_CHARS = 250  # a longer block talks about walls; it is not one
-MIN_NOTE_CHARS = 200  # prose enough for a dated page to be a post, whatever its title says
 BLOCKS_AFTER_A_TEASER = 25  # where the offer stands, counted from the last prose
 BLOCKS_BEFORE_ITS_END = 12  # an offer's own sentences may have passed for prose
 MAX_TITLE_CHARS = 200
+MAX_CAPTCHA_BLOCKS = 10
 
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "x-dd-b")
 # Only what challenge pages alone have: reCAPTCHA, Turnstile and vendors' sensor scripts are on ordinary pages too.
@@ -24,6 +25,7 @@ _CHALLENGE_ELEMENT = etree.XPath(
     "string(//@id[contains(' challenge-form challenge-error-text cf-error-details px-captcha cmsg ',"
     " concat(' ', ., ' '))])"
 )
+_CAPTCHA_WIDGET = etree.XPath("boolean(//@class[contains(., 'captcha') or contains(., 'cf-turnstile')])")
 _PAYWALL_CLASS = etree.XPath("boolean(//@class[contains(., 'paywall')])")
 _CONSENT_HOST = re.compile(r"(?:consent|guce|myprivacy|cookiewall)\.")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—|·•:/»]+\s|[|｜]|:\s")
@@ -49,9 +51,9 @@ def _notice(blocks: list[Block], pattern: re.Pattern[str]) -> str | None:
     """A short block that says this itself, and does not quote it."""
     for block in blocks:
         text = block.text
-        if len(text) <= MAX_NOTICE_CHARS and block.tag not in ("pre", "blockquote") and pattern.search(text.lower()):
-            if not _QUOTE_MARKS.search(text):
-                return text
+        may_be = MIN_NOTICE_CHARS <= len(text) <= MAX_NOTICE_CHARS and block.tag not in ("pre", "blockquote", "menu")
+        if may_be and pattern.search(text.lower()) and not _QUOTE_MARKS.search(text):
+            return text
     return None
 
 
@@ -72,10 +74,9 @@ def _challenge(view: View) -> Judgement | None:
             return _found("bot_wall", f"It runs a challenge script ({marker[0]})", view)
     if len(view.blocks) > view.options.max_challenge_blocks or _is_a_note(view):
         return None
-    if marker := _CHALLENGE_ELEMENT(view.tree):  # type: ignore[assignment]
+    if marker := _CHALLENGE_ELEMENT(view.tree):
         return _found("bot_wall", f"It holds a challenge (#{marker})", view)
-    said = _titled(view, wording.BOT_TITLE) if view.prose_chars < 2 * MIN_NOTE_CHARS else None
-    if said := said or _notice(view.blocks, wording.BOT_TEXT):
+    if said := _titled(view, wording.BOT_TITLE) or _notice(view.blocks, wording.BOT_TEXT):
         return _found("bot_wall", f'It says "{said}"', view)
     return None
 
@@ -138,7 +139,11 @@ def _paywall(view: View) -> Judgement | None:
     offers = [
         each
         for each in after
-        if "ubscri" in each.text or "ember" in each.text or "trial" in each.text or "abonn" in each.text
+        if "ubscri" in each.text
+        or "ember" in each.text
+        or "trial" in each.text
+        or "abonn" in each.text
+        or "%" in each.text
     ]
     if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(after, wording.PAYWALL_TEXT)):
         return _found("paywall", f'Its text ends at "{said}"', view)
@@ -156,6 +161,9 @@ def _error_page(view: View) -> Judgement | None:
         is_written_up = view.prose_chars >= view.options.max_wall_chars or view.content.metadata.published
         if title and not (is_written_up and _is_a_note(view)) and view.prose_chars < 2 * view.options.max_wall_chars:
             return _found(archetype, f'Its title is "{title}"', view)
+    if view.prose_chars < 2 * MIN_NOTE_CHARS and not _is_a_note(view):
+        said = _notice(view.main, wording.NOT_FOUND_TEXT)
+        return _found("not_found", f'It says "{said}"', view) if said else None
     return None
 
 
@@ -183,10 +191,12 @@ def wall(view: View) -> Judgement | None:
         return _failed(view)
     if view.is_given:
         return None
-    if "linkedin" in view.sites and view.path.startswith("/pulse/") and view.prose_chars >= MIN_NOTE_CHARS:
-        return None  # a saved article is complete, under all its invitations to sign in
-    if "linkedin" in view.sites and view.path.startswith(("/newsletters/", "/authwall")):
-        return _found("login_wall", "LinkedIn shows this page in full only to members", view)
+    if "linkedin" in view.sites:
+        address = f"{view.fetched.url} {view.content.metadata.canonical} {view.meta.get('og:url')}"
+        if "/pulse/" in address and "/authwall" not in address and view.prose_chars >= MIN_NOTE_CHARS:
+            return None  # a saved article is complete, under all its invitations to sign in
+        if "/newsletters/" in address or "/authwall" in address:
+            return _found("login_wall", "LinkedIn shows this page in full only to members", view)
     if view.prose_chars >= 2 * view.options.max_wall_chars:
         return _paywall(view)
     challenge = _challenge(view) if view.prose_chars < view.options.max_wall_chars else None
@@ -204,7 +214,7 @@ def _own_chars(view: View) -> int:
     """The main content less its headings, links, and notices about cookies and scripts."""
     total = 0
     for block in view.main:
-        if block.tag not in HEADINGS and not block.hidden:
+        if not (is_heading(block) or block.hidden):
             lowered = block.text.lower()
             is_consent = wording.CONSENT_TEXT.search(lowered) and _asks_consent(view) and not _is_a_note(view)
             if not (is_consent or _notice([block], wording.JS_TEXT)):
@@ -220,14 +230,16 @@ def emptiness(view: View) -> Judgement | None:
     if chars < MIN_NOTE_CHARS and _has_password_field(view) and not _is_a_note(view):
         return _found("login_wall", "It is a sign-in form", view)
     has_sentences = view.prose_chars >= view.options.min_text_chars and chars >= view.options.min_text_chars
-    if not has_sentences or chars < MIN_NOTE_CHARS / 2:
-        if said := script_notice(view):
-            return _found("js_wall", f'It says "{said}"', view)
+    if (not has_sentences or chars < MIN_NOTE_CHARS / 2) and (said := script_notice(view)):
+        return _found("js_wall", f'It says "{said}"', view)
     if chars >= view.options.min_text_chars:
         return None
     if any(wording.CONSENT_TEXT.search(block.text.lower()) for block in view.prose) and _asks_consent(view):
         return _found("consent_wall", "All that it says is about cookies and consent", view)
+    if len(view.blocks) <= MAX_CAPTCHA_BLOCKS and _CAPTCHA_WIDGET(view.tree):
+        return _found("bot_wall", "It is nothing but a captcha", view)
     is_loading = any(wording.LOADING_TEXT.match(block.text.lower()) for block in view.main)
-    if view.has("script") and (is_loading or not chars):
+    is_blank = not chars and sum(len(each.text) - each.link_chars for each in view.blocks) < view.options.max_wall_chars
+    if view.has("script") and (is_loading or is_blank):
         return _found("js_wall", "It is a shell that scripts fill", view)
     return Judgement("thin", [f"It has {chars} characters of text beyond headings and links."])

@@ -27,6 +27,13 @@ NOT_FOUND_TITLE = re.compile(
     r"페이지를 찾을 수 없습니다|الصفحة غير موجودة"
     r")(?:\W*404)?\W*"
 )
+NOT_FOUND_TEXT = _any(
+    r"(?:page|url|post|file) (?:that )?(?:you.{0,30} )?(?:was not found|(?:can.?t|cannot|could ?n.t|could not) be found)",
+    r"(?:page|url) (?:that )?(?:you.{0,30} )?(?:does ?n.t exist|does not exist|no longer exists)",
+    r"(?:can.?t|cannot|could ?n.t|could not) (?:seem to )?find (?:the|that|this) page|nothing was found at this",
+    r"seite.{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)|page.{0,40}(?:n.existe (?:pas|plus)|introuvable)",
+    r"p[aá]gina.{0,40}(?:no|não) existe|страниц.{0,30}не (?:найдена|существует)|页面不存在|ページ.{0,10}見つかりません",
+)
 ERROR_TITLE = re.compile(
     r"(?:(?:error )?50[0-4]\W*)?(?:internal server error|bad gateway|gateway time-?out|"
     r"service (?:temporarily )?unavailable|(?:site |website )?(?:is )?(?:under|down for) maintenance|"
@@ -75,7 +82,8 @@ PAYWALL_CERTAIN = _any(
 PAYWALL_TEXT = _any(
     r"(?:subscribe|register|sign up|upgrade|join|subscription|become a \w+|create an? (?:free )?account)\b.{0,40}"
     r"to (?:continue|keep) reading",
-    r"to (?:read|unlock|access|view) (?:the (?:full|rest of th\w+|entire|whole)|this) (?:story|article|post)",
+    r"^to (?:read|unlock|access|view) (?:the (?:full|rest of th\w+|entire|whole)|this) (?:story|article|post)",
+    r"(?:subscri|sign (?:in|up)|log ?in|regist|member).{0,40} to (?:read|unlock|access|view) (?:the (?:full|rest)|this)",
     r"to (?:continue|keep) reading\W.{0,40}(?:subscri|sign|log ?in|register)|subscribe to (?:read|unlock|continue)",
     r"(?:continue|keep) reading (?:\w+ \w+ )?with an? .{0,30}(?:subscription|membership|account)",
     r"already an? (?:paid )?(?:subscriber|member)\?|(?:subscribers?|members?)[ -]only (?:story|article|content)",

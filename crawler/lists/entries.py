@@ -5,16 +5,15 @@ An entry is named by its own line (a bullet, a row, a linked heading) or, where 
 """
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from crawler.addresses.github import split_repo_link
 from crawler.addresses.trackers import unwrap
-from crawler.extraction.parsing import Element
-from crawler.judging.judgement import Place, RepoLink, best_of_each
+from crawler.judging.judgement import Place, RepoLink
 from crawler.lists import naming
 from crawler.lists.lines import CELL_BREAK, Anchor, Line
-from crawler.lists.sections import Section, read_sections
+from crawler.lists.sections import Section
 
 MAX_LINKS_READ_PER_LINE = 60  # past this a line is a run of bare links, and their neighbours describe nothing
 MAX_LEAD_WORDS = 3  # "Python: " before an entry's link
@@ -27,14 +26,6 @@ _JOINER = re.compile(r"(?:\W|\b(?:and|or|und|et|y)\b)*")
 
 
 @dataclass(slots=True)
-class Listing:
-    repos: list[RepoLink]
-    entry_share: float  # of the text, in entries of any kind: a list need not be of repos alone
-    entry_count: int  # repos or not
-    has_manual: bool  # it tells how to install or use something, as a project's README does
-
-
-@dataclass(slots=True)
 class _Found:
     line: Line
     anchor: Anchor
@@ -43,7 +34,7 @@ class _Found:
 
 
 @dataclass(slots=True)
-class _SectionReader:
+class SectionReader:
     section: Section
     repos: list[RepoLink] = field(default_factory=list)
     entry_lines: set[Line] = field(default_factory=set)
@@ -70,8 +61,17 @@ class _SectionReader:
 
     def read(self) -> None:
         paragraphs: list[Line] = []
-        for line in self.section.lines:
+        undescribed: list[RepoLink] = []
+        for above, line in pairwise([None, *self.section.lines]):
+            assert line is not None
+            known = len(self.repos)
             waiting = self.read_line(line)
+            added = [link for link in self.repos[known:] if link.place == "entry"]
+            if above and undescribed and not (added or waiting) and _describes(line, above):
+                self.entry_lines.add(line)
+                for link in undescribed:
+                    link.description = naming.tidy(naming.without_labels(line))
+            undescribed = [link for link in added if not link.description]
             self.unnamed += [(found, paragraphs) for found in waiting]
             if waiting:
                 paragraphs = []
@@ -215,6 +215,12 @@ def _title_over(line: Line) -> tuple[str, str]:
     return naming.tidy_name(naming.without_labels(line)), ""
 
 
+def _describes(line: Line, entry: Line) -> bool:
+    """Whether a line under an entry that has only a name is its description."""
+    is_under = line.parent is entry or line.kind == entry.kind == "paragraph"
+    return is_under and not (naming.leading_anchor(line) or naming.is_label(naming.without_labels(line)))
+
+
 def _is_bold_title(line: Line) -> bool:
     if line.bold is None or naming.has_words(line.text[: line.bold[0]]):
         return False
@@ -224,35 +230,3 @@ def _is_bold_title(line: Line) -> bool:
 def _says_code(line: Line) -> bool:
     """Whether there is a label, and not just a bare address."""
     return naming.has_words(re.sub(r"\S+://\S+", "", line.text))
-
-
-def _leads_outward(line: Line) -> bool:
-    if line.kind not in ("item", "row") or len(line.anchors) > MAX_LINKS_READ_PER_LINE:
-        return False
-    anchors = line.anchors if line.kind == "row" or naming.is_label(naming.without_labels(line)) else line.anchors[:1]
-    return any(
-        anchor.href.startswith("http")
-        and (line.kind == "row" or len(line.text[: anchor.start].split()) <= MAX_LEAD_WORDS)
-        for anchor in anchors
-    )
-
-
-def read_list(tree: Element) -> Listing:
-    repos: list[RepoLink] = []
-    chars: Counter[bool] = Counter()
-    entry_count, has_manual = 0, False
-    for section in read_sections(tree):
-        reader = _SectionReader(section)
-        reader.read()
-        repos += reader.repos
-        if section.aside:
-            continue
-        has_manual = has_manual or section.is_manual
-        entries = reader.entry_lines | set(filter(_leads_outward, section.lines))
-        entry_count += 1 if reader.heading_is_entry else len(entries)
-        for line in section.lines:
-            is_contents = bool(line.anchors) and line.anchors[0].href.startswith("#")
-            if not (line.furniture or is_contents or line.kind == "heading"):
-                in_entry = reader.heading_is_entry or bool(section.under_labels and section.links_out)
-                chars[in_entry or line in entries or line.parent in entries] += len(line.text.strip())
-    return Listing(best_of_each(repos), chars[True] / (chars.total() or 1), entry_count, has_manual)

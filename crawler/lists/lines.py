@@ -15,7 +15,9 @@ SUMMARY_LEVEL = 7  # a <summary> heads its <details> like a heading below h6
 
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"summary": SUMMARY_LEVEL}
 _KINDS: dict[str, Kind] = {"li": "item", "dt": "item", "tr": "row", "pre": "code"}
-_BREAKS = frozenset(("p", "div", "blockquote", "section", "article", "details", "dd", "figure", "center", "td", "hr", "br"))
+_BREAKS = frozenset(
+    ("p", "div", "blockquote", "section", "article", "details", "dd", "figure", "center", "td", "hr", "br")
+)
 _UNREAD = frozenset(("head", "script", "style", "template", "noscript", "svg", "button", "select"))
 _FURNITURE = frozenset(("nav", "footer", "aside"))
 _FURNITURE_NAME = re.compile(r"(?:^| )(?:(?:site|page)[-_])?(?:footer|sidebar|navbar|sponsors?)(?: |$)")

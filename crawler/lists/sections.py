@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from functools import cached_property
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from crawler.addresses.github import repo_slug
 from crawler.extraction.parsing import Element
@@ -38,6 +38,11 @@ _THANKS = re.compile(
     re.IGNORECASE,
 )
 _SMALL_PRINT = re.compile(r"(?:how to )?contribut\w+(?: guidelines?)?|licen[sc]e|citation|contact|贡献|许可证?", re.I)
+_APPENDIX = re.compile(
+    r"(?:related|similar)(?: \w+){0,2}|alternatives|see also|(?:built|made) with|powered by|(?:used|adopted) by|"
+    r"who.{0,4} us(?:es|ing) .*|dependencies|requirements|prior art|references|tech stack|相关项目",
+    re.IGNORECASE,
+)
 _MANUAL = re.compile(
     r"(?:\w+ )?(?:install\w*|usage|quick ?start|get(?:ting)? started|how to (?:use|run)|build(?:ing)?|setup)\b.{0,20}|"
     r".{0,4}(?:安装|使用|用法|快速开始).{0,6}",
@@ -57,6 +62,11 @@ class Section:
     @property
     def is_manual(self) -> bool:
         return any(line.kind == "code" for line in self.lines) and any(map(_MANUAL.fullmatch, self.path))
+
+    @property
+    def is_appendix(self) -> bool:
+        """Whether it is a section of links that any README may have, and so is no sign of a list."""
+        return any(map(_APPENDIX.fullmatch, self.path))
 
     @cached_property
     def is_category(self) -> bool:
