@@ -61,7 +61,7 @@ def end_of_whole_records(path: Path, start: int) -> int:
             try:
                 while not member.eof and (chunk := file.read(CHUNK)):
                     member.decompress(chunk)
-            except isal_zlib.IsalError:
+            except isal_zlib.error:  # type: ignore[misc]
                 return start
             if not member.eof:
                 return start

@@ -77,7 +77,7 @@ def _gunzip(body: bytes, max_size: int) -> bytes:
     try:
         with igzip.open(BytesIO(body)) as file:
             plain: bytes = file.read(max_size + 1)
-    except (OSError, EOFError, isal_zlib.IsalError) as error:
+    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise Refused("unreadable", f"The sitemap's gzip is damaged: {error}") from None
     if len(plain) > max_size:
         raise Refused("too_large", f"The sitemap unpacks to more than {max_size} bytes (WINNOW_MAX_LISTING_SIZE).")

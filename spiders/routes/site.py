@@ -62,7 +62,8 @@ class SiteRoute(Route):
 
     def before(self, candidate: Candidate) -> None:
         if not self._is_wanted(candidate.visit.url) and not candidate.document.refusal:
-            candidate.outcome = "expanded"  # read for its links alone
+            candidate.outcome = "expanded"
+            candidate.visit = candidate.visit.then(notes=candidate.visit.notes | {"links_only": True})
 
     def _is_wanted(self, url: str) -> bool:
         return bool(self.include.search(url)) and not self.exclude.search(url)
