@@ -18,6 +18,7 @@ from crawler.refusals import Entry
 
 MAX_SHOWN_BLURB_CHARS = 500
 MIN_SITES = 3
+MAX_UNTITLED_STORIES = 40  # more, and no word of an issue, is a directory or a syllabus
 OPENING_BLOCKS = 12  # where an issue whose page has only the site's title gives its number
 
 _PERIODICAL = re.compile(
@@ -128,11 +129,13 @@ def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | N
     is_headed = 2 * sum(story.form == "headed" for story in told) > len(told)
     if not cue:
         told = [story for story in told if story.form != "headed" and story.is_deep]
+        if view.is_in_docs or len(told) > MAX_UNTITLED_STORIES:
+            return None
     is_plain = bool(cue) and not is_headed
     if len(told) < (options.min_digest_stories if is_plain else options.min_untitled_digest_stories):
         return None
     share, sources = _story_share(view, told, everything), set(map(_source, told))
-    if len(sources) < MIN_SITES or share < (
+    if len(sources) < max(MIN_SITES, 0 if cue else len(told) / 2) or share < (
         options.min_digest_share if is_plain else options.min_untitled_digest_share
     ):
         return None

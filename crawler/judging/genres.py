@@ -14,7 +14,7 @@ MAX_OPENING_POST_CHARS = 400  # more prose than this before the first reply is a
 MAX_CAPTION_CHARS = 200
 MAX_ABSTRACT_PAGE_CHARS = 5000
 
-_MEDIA_SCHEMAS = frozenset(("VideoObject", "AudioObject", "PodcastEpisode", "MusicRecording", "TVEpisode"))
+_MEDIA_SCHEMAS = frozenset(("VideoObject", "PodcastEpisode", "MusicRecording", "TVEpisode"))
 _MEDIA_PAGE = re.compile(
     r"(?:m\.)?youtube\.com/(?:watch|shorts/|live/|embed/)|youtu\.be/.|(?:player\.)?vimeo\.com/(?:video/)?\d|"
     r"tiktok\.com/@[^/]+/video/|open\.spotify\.com/|podcasts\.apple\.com/|bilibili\.com/video/|twitch\.tv/videos/"
@@ -29,13 +29,6 @@ _REPLY_WORDS = frozenset(("reply", "parent", "quote", "antworten", "répondre", 
 _RELEASE_PATH = re.compile(r"/releases/tag/.|/-/releases/.")
 _RELEASE_TITLE = re.compile(r"release v?\d+\.\d+", re.IGNORECASE)
 _REPO_INDEX_PATH = re.compile(r"(?:releases|tags|issues|pulls|discussions|branches|commits(?:/.*)?)")
-_DOCS_GENERATOR = re.compile(
-    r"sphinx|docutils|mkdocs|docusaurus|vitepress|starlight|gitbook|doxygen|rustdoc|antora", re.I
-)
-_DOCS_ADDRESS = re.compile(
-    r"^(?:docs?|developers?|wiki|man|help)\.|\.readthedocs\.|/(?:docs?|documentation|manual|reference|api|wiki|man)(?:/|$)"
-)
-_BLOG_PATH = re.compile(r"/(?:blog|news|posts?)/")
 _ANNOUNCING = re.compile(
     r"\b(?:introducing|announc\w+|launch(?:es|ing)|unveil\w*|now (?:generally )?available|generally available|"
     r"(?:is|are) (?:here|out|live)$|released$|partners? with|partnership|ankündigung|annonce|presentamos|anunciamos)\b|"
@@ -61,8 +54,8 @@ def media(view: View) -> Judgement | None:
         return None
     og_type = view.meta.get("og:type", "")
     declared = og_type if og_type.startswith(("video", "music")) else None
-    is_more = view.declares_article or og_type == "article" or "Product" in view.schema_types
-    if not is_more or view.prose_chars < MAX_CAPTION_CHARS:
+    is_article = view.declares_article or og_type == "article"
+    if "Product" not in view.schema_types and (not is_article or view.prose_chars < MAX_CAPTION_CHARS):
         declared = declared or min(view.schema_types & _MEDIA_SCHEMAS, default=None)
         declared = declared or ("player card" if view.meta.get("twitter:card") == "player" else None)
     if declared:
@@ -71,7 +64,7 @@ def media(view: View) -> Judgement | None:
 
 
 def bare_player(view: View) -> Judgement | None:
-    if view.prose_chars >= MAX_CAPTION_CHARS or (view.is_given and view.fetched.as_list):
+    if view.prose_chars >= MAX_CAPTION_CHARS or view.main_chars >= 2 * MAX_CAPTION_CHARS or (view.is_given and view.fetched.as_list):
         return None
     if view.has("video", "audio") or any(_PLAYER.search(each.get("src", "")) for each in view.tree.iter("iframe")):
         return Judgement("media", [f"It is a player with {view.prose_chars} characters of prose."])
@@ -141,8 +134,7 @@ def _landing(view: View) -> Judgement | None:
 def writing(view: View) -> Judgement:
     """What is left is kept; this only labels it."""
     prose = f"It has {view.prose_chars:,} characters of prose."
-    is_docs = _DOCS_GENERATOR.search(view.meta.get("generator", "")) or _DOCS_ADDRESS.search(view.host + view.path)
-    if view.is_readme or ((is_docs or "TechArticle" in view.schema_types) and not _BLOG_PATH.search(view.path)):
+    if view.is_readme or view.is_in_docs:
         return Judgement("docs", [prose, "Its address or generator is that of documentation."])
     opening = " ".join(block.text[:300] for block in view.prose[:2]).lower()
     if said := _ANNOUNCING.search(view.title[:300].lower()) or _WE_ANNOUNCE.search(opening):

@@ -1,12 +1,14 @@
 """Indexes: pages whose job is to lead to other pages of the same site.
 
-A plain run of cards is one by rule. Shops and portals wrap theirs in prose, so a small fitted model judges the rest.
+A run of cards on a plain page or a front page is one by rule. Shops and portals wrap theirs in prose, and articles
+stand among cards, so a small fitted model judges the rest.
 """
 
 import json
 from functools import cache
 from importlib.resources import files
 from math import tanh
+from pathlib import Path
 
 from crawler.judging.judgement import Judgement
 from crawler.judging.layout import MIN_CARDS, Cards, Flow, find_cards, follow_text, measure
@@ -17,17 +19,23 @@ MAX_OWN_SHARE = 0.25  # of a run of cards, in prose that belongs to none of them
 MAX_INTRODUCTION_CHARS = 600
 MIN_LINKED_SHARE = 0.3  # where plain headings outnumber the cards, as on a product's landing page
 MIN_MODELLED_LINKS = 5  # the model has seen no smaller index, and a short note resembles none of its pages
+MAX_PLAIN_PAGE_BLOCKS = 60
+MIN_PROSE_SHARE = 0.9
+RUN_OF_CARDS_ODDS = 1.5  # added to the model's log-odds: most of the indexes that it learned from are shops
 MIN_ARTICLE_CHARS = 2500
 
 
 @cache
-def packaged_weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(files(__package__).joinpath(WEIGHTS_FILE).read_bytes())
+def read_weights(path: str) -> dict[str, float]:
+    """From a file, or the packaged ones if the path is empty."""
+    source = Path(path) if path else files(__package__).joinpath(WEIGHTS_FILE)
+    weights: dict[str, float] = json.loads(source.read_bytes())
     return weights
 
 
-def log_odds(measures: dict[str, float], weights: dict[str, float]) -> float:
-    return weights["bias"] + sum([weights[name] * value for name, value in measures.items()])
+def _chance(measures: dict[str, float], weights: dict[str, float], bonus: float) -> float:
+    log_odds = bonus + weights["bias"] + sum([weights[name] * value for name, value in measures.items()])
+    return 0.5 + 0.5 * tanh(log_odds / 2)
 
 
 def _is_one_piece(view: View) -> bool:
@@ -59,6 +67,12 @@ def _is_run_of_cards(view: View, cards: Cards, flow: Flow) -> bool:
     )
 
 
+def _is_only_prose(view: View) -> bool:
+    """A plain page whose content is its prose. The model knows too few such pages to overrule that."""
+    is_plain = len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS
+    return is_plain and view.prose_chars >= max(MIN_NOTE_CHARS, MIN_PROSE_SHARE * view.main_chars)
+
+
 def index(view: View) -> Judgement | None:
     if view.is_given or (view.prose_chars >= MIN_ARTICLE_CHARS and view.declares_article and _is_one_piece(view)):
         return None
@@ -72,11 +86,13 @@ def index(view: View) -> Judgement | None:
         f"It links {len(cards.targets)} pages of its site, {len(set(cards.titles.values()))} of them by title, "
         f"and has {_own_chars(flow):,} characters of prose of its own."
     )
-    if _is_run_of_cards(view, cards, flow):
+    is_run = _is_run_of_cards(view, cards, flow)
+    if is_run and (len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS or (view.host and view.path in ("", "/"))):
         return Judgement("index", [figures])
-    if len(cards.targets) < MIN_MODELLED_LINKS:
+    if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_only_prose(view)):
         return None
-    chance = 0.5 + 0.5 * tanh(log_odds(measure(view, cards, flow), packaged_weights()) / 2)
+    weights = read_weights(view.options.index_weights)
+    chance = _chance(measure(view, cards, flow), weights, RUN_OF_CARDS_ODDS if is_run else 0)
     if chance < view.options.min_index_chance:
         return None
     return Judgement("index", [figures, f"Its layout gives a {chance:.0%} chance of a listing."])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from math import log, log1p
+from math import log1p
 
 from crawler.addresses.sites import host_of
 from crawler.judging.view import HEADINGS, MIN_PROSE_CHARS, View
@@ -15,7 +15,6 @@ MAX_BYLINE_CHARS = 80  # after one
 MAX_CARD_BLOCKS = 8
 MAX_HOST_END = 60  # an absolute address names its host within this many characters
 MIN_CARDS = 3
-ODDS_FLOOR = 0.01
 
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:€|zł|kr|₽|円|元|USD|EUR)")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b| ago\b")
@@ -165,6 +164,9 @@ def _address_measures(view: View) -> dict[str, float]:
     return {
         "front_page": bool(view.host) and not segments and "id=" not in view.query and "p=" not in view.query,
         "slug_words": log1p(last.count("-") + last.count("_")),
+        "plural_slug": last.removesuffix(".html").endswith("s"),
+        "depth": log1p(len(segments)),
+        "docs_path": view.is_in_docs,
         "dated_path": bool(_YEAR.search(view.path)) and len(last) > 4,
         "index_path": any(map(_INDEX_SEGMENT.fullmatch, segments[:-1])),
         "index_ending": _INDEX_ENDING.fullmatch(last) is not None,
@@ -185,27 +187,15 @@ def _declared_measures(view: View) -> dict[str, float]:
         "index_class": _INDEX_CLASS.search(names) is not None,
         "piece_class": _PIECE_CLASS.search(names) is not None,
         "title_words": log1p(view.headline.count(" ")),
+        "plural_headline": view.headline.endswith("s"),
+        "dated": view.content.metadata.published is not None,
+        "signed": bool(view.content.metadata.authors),
         "no_headline": not view.headline,
     }
 
 
-def _log_odds(chance: float) -> float:
-    return log((chance + ODDS_FLOOR) / (1 - chance + ODDS_FLOOR))
 
 
-def scored_measures(view: View, cards: Cards) -> dict[str, float]:
-    """What the block scorer adds. It knows kinds of page too, and which of the text is the content."""
-    kinds, size = view.content.page_types, view.main_chars + 1
-    return {
-        "listing_odds": _log_odds(kinds["listing"] + kinds["collection"]),
-        "article_odds": _log_odds(kinds["article"] + kinds["documentation"]),
-        "product_odds": _log_odds(kinds["product"]),
-        "service_odds": _log_odds(kinds["service"]),
-        "kept_cards": log1p(len(view.kept_set.intersection(cards.titles))),
-        "kept_linked_share": sum([block.link_chars for block in view.main]) / size,
-        "kept_prose": log1p(view.prose_chars / 100),
-        "kept_prose_share": min(view.prose_chars / size, 1),
-    }
 
 
 def measure(view: View, cards: Cards, flow: Flow) -> dict[str, float]:
@@ -236,6 +226,11 @@ def measure(view: View, cards: Cards, flow: Flow) -> dict[str, float]:
         "plain_headings": log1p(flow.plain_headings),
         "cut_short": log1p(flow.cut_short),
         "code": log1p(flow.code),
+        "labels": log1p(len(flow.labels)),
+        "images": log1p(len(view.content.figures)),
+        "kept_prose": log1p(view.prose_chars / 100),
+        "kept_cards": log1p(len(view.kept_set.intersection(cards.titles))),
+        "kept_linked_share": sum([block.link_chars for block in view.main]) / (view.main_chars + 1),
         "prices": log1p(len(_PRICE.findall(labels))),
         "dates": log1p(len(_YEAR.findall(labels))),
         "controls": log1p(len(set(_CONTROL.findall(labels)))),

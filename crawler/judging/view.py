@@ -23,6 +23,10 @@ MIN_MENU_LINKS = 3
 SUBSTACK_CDN = "https://substackcdn.com"
 ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
 
+_DOCS_GENERATOR = re.compile(r"sphinx|docutils|mkdocs|docusaurus|vitepress|starlight|gitbook|doxygen|rustdoc|antora")
+_DOCS_HOST = re.compile(r"(?:docs?|developers?|wiki|man|help)\.|.*\.readthedocs\.")
+_DOCS_PATH = re.compile(r"/(?:docs?|documentation|manual|reference|api|wiki|man)(?:/|$)")
+_BLOG_PATH = re.compile(r"/(?:blog|news|posts?)(?:/|$)")
 _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)\??([^#]*)")
 
 
@@ -125,6 +129,12 @@ class View:
     def is_readme(self) -> bool:
         """A Markdown or reStructuredText file, or a repo's front page on GitHub."""
         return format_of(self.fetched) in ("markdown", "rst") if self.is_given else bool(repo_root(self.fetched.url))
+
+    @cached_property
+    def is_in_docs(self) -> bool:
+        is_generated = _DOCS_GENERATOR.search(self.meta.get("generator", "").lower())
+        is_placed = _DOCS_HOST.match(self.host) or _DOCS_PATH.search(self.path)
+        return bool(is_generated or is_placed or "TechArticle" in self.schema_types) and not _BLOG_PATH.search(self.path)
 
     @cached_property
     def is_substack(self) -> bool:

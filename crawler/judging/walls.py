@@ -227,7 +227,9 @@ def emptiness(view: View) -> Judgement | None:
     if view.is_given or view.prose_chars >= view.options.max_wall_chars:
         return None
     chars = _own_chars(view)
-    if chars < MIN_NOTE_CHARS and _has_password_field(view) and not _is_a_note(view):
+    page_chars = sum(len(block.text) - block.link_chars for block in view.blocks)
+    is_small = page_chars < 2 * view.options.max_wall_chars  # a large page has a sign-in box among all else
+    if chars < MIN_NOTE_CHARS and is_small and _has_password_field(view) and not _is_a_note(view):
         return _found("login_wall", "It is a sign-in form", view)
     has_sentences = view.prose_chars >= view.options.min_text_chars and chars >= view.options.min_text_chars
     if (not has_sentences or chars < MIN_NOTE_CHARS / 2) and (said := script_notice(view)):
@@ -239,7 +241,6 @@ def emptiness(view: View) -> Judgement | None:
     if len(view.blocks) <= MAX_CAPTCHA_BLOCKS and _CAPTCHA_WIDGET(view.tree):
         return _found("bot_wall", "It is nothing but a captcha", view)
     is_loading = any(wording.LOADING_TEXT.match(block.text.lower()) for block in view.main)
-    is_blank = not chars and sum(len(each.text) - each.link_chars for each in view.blocks) < view.options.max_wall_chars
-    if view.has("script") and (is_loading or is_blank):
+    if view.has("script") and (is_loading or (is_small and not chars)):
         return _found("js_wall", "It is a shell that scripts fill", view)
     return Judgement("thin", [f"It has {chars} characters of text beyond headings and links."])
