@@ -49,7 +49,5 @@ def _read(fetched: Fetched, options: Options) -> ParsedPage:
     applied, roots = apply_recipe(recipe, tree) if recipe else (None, None)
     options = options.with_engine(applied.engine if applied else None)
     content = analyse(tree, fetched.url, options.extraction, roots=roots or ([tree] if content_only else None))
-    judgement = classify(tree, content, fetched, options)
-    if applied and applied.archetype:
-        judgement.archetype, judgement.evidence = applied.archetype, ["A recipe set it."]
+    judgement = classify(tree, content, fetched, options, applied.archetype if applied else None)
     return ParsedPage(fetched.url or given_url, content, judgement, fetched.as_list, feeds=feeds, recipe=applied)

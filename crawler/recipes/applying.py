@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
 from lxml import etree
 
+from crawler.extraction.metadata.dates import parse_day
 from crawler.extraction.parsing import Element
 from crawler.recipes.chains import ProcessorFailed, run_chain
 from crawler.recipes.processors import remove_matches, storable, text
@@ -14,6 +14,7 @@ from crawler.recipes.rules import METADATA_FIELDS, Applied, Recipe, Rule
 from crawler.recipes.selectors import select
 
 MAX_QUOTED_CHARS = 80
+HIDING_ATTRIBUTES = ("hidden", "aria-hidden", "style")
 
 
 class _Unusable(Exception):
@@ -75,6 +76,8 @@ def _first_results(tree: Element, rule: Rule, finish: Callable[[Any], Any]) -> l
 
 def _as_root(value: Any) -> Element | None:
     if isinstance(value, Element):
+        for name in HIDING_ATTRIBUTES:  # what the user selects is content, even if the page hides it
+            value.attrib.pop(name, "")
         return value if value.find(".//img") is not None or text(value) else None
     root = etree.Element("div")
     for line in filter(str.strip, str(value).split("\n")):
@@ -112,7 +115,6 @@ def _as_date(value: Any) -> str | None:
     written = _as_line(value.get("datetime") or value if isinstance(value, Element) else value)
     if written is None:
         return None
-    try:
-        return datetime.fromisoformat(written).date().isoformat()
-    except ValueError:
-        raise _Unusable(f"{written[:MAX_QUOTED_CHARS]!r} is not a date.") from None
+    if day := parse_day(written):
+        return day
+    raise _Unusable(f"{written[:MAX_QUOTED_CHARS]!r} is not a date.")
