@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
@@ -10,6 +11,7 @@ from scrapy.settings import BaseSettings
 from crawler.access import Access
 from crawler.crawl_options import CrawlOptions
 from crawler.dedup.deduplicator import Deduplicator
+from crawler.fleet.addon import FleetOptions, join_fleet
 from crawler.options import Options, read_group
 from crawler.refusals import Entry
 from crawler.storage.markers import new_run_name
@@ -19,6 +21,9 @@ from crawler.summary import Summary
 from crawler.version import VERSION
 from crawler.visit import Visit
 from crawler.workers import Workers
+
+if TYPE_CHECKING:
+    from crawler.fleet.link import Link
 
 # Shows a title and its entries to a person, and returns a value for `pick`: "1,3", "all", or "" for none.
 Chooser = Callable[[str, list[Entry]], Awaitable[str]]
@@ -37,12 +42,17 @@ class Run:
         self.summary = Summary(new_run_name(spider, job), spider, job, dry_run)
         self.seeds: list[Visit] = []
         self.chooser: Chooser | None = None
+        self.fleet: Link | None = None  # while this run is one of several workers
         self.sitemaps: dict[str, list[str]] = {}  # by host and port, as robots.txt names them
 
     def open(self) -> None:
-        self.store = Store(self.folder, self.summary.run, self.dry_run)
+        if (fleet := read_group(FleetOptions, self.settings)).redis_url:
+            self.store, self.deduplicator, link = join_fleet(self, fleet)
+            self.fleet = None if self.dry_run else link
+        else:
+            self.store = Store(self.folder, self.summary.run, self.dry_run)
+            self.deduplicator = Deduplicator(self.store, self.crawling, self.force)
         self.memory = Memory(self.store, self._settings_digest())
-        self.deduplicator = Deduplicator(self.store, self.crawling, self.force)
         self.workers = Workers(self.options, self.crawling.workers, self.crawling.page_timeout)
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 BOT_NAME = "winnow"
 SPIDER_MODULES = ["spiders"]
 COMMANDS_MODULE = "crawler.commands"
-ADDONS = {"scrapy_poet.Addon": 300}
+ADDONS = {"scrapy_poet.Addon": 300, "crawler.fleet.addon.FleetAddon": 400}
 SCRAPY_POET_PROVIDERS = {"crawler.pages.ReadingProvider": 300}
 
 ITEM_PIPELINES = {
