@@ -22,6 +22,7 @@ ITEM_PIPELINES = {
     "pipelines.gates.LinkPositionPipeline": 310,
     "pipelines.gates.SelfPromotionPipeline": 320,
     "pipelines.gates.OwnerDiversityPipeline": 330,
+    "pipelines.postprocess.PostProcessPipeline": 400,
     "pipelines.deduplicate.DeduplicatePipeline": 800,
     "pipelines.export.ExportPipeline": 900,
 }
