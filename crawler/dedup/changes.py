@@ -31,6 +31,9 @@ def content_hash(record: dict[str, Any]) -> str:
     markdown = IMAGE_QUERY.sub(r"\1", record["markdown"])
     body = "\n".join(_without_stamps(line) if len(line) <= LONGEST_STAMP else line for line in markdown.split("\n"))
     facts = [record["title"], record["fields"], record.get("description"), record.get("section")]
+    # Bylines and dates flicker on many sites, so they count only where a recipe chose them.
+    applied = ((record["extraction"] or {}).get("recipe") or {}).get("applied", ())
+    facts += [record[name] for name in ("authors", "published", "language") if f"fields.{name}" in applied]
     if github := record.get("github"):
         facts += [record["slug"], github["license"], github["archived"]]
     return hashlib.sha256((json.dumps(facts, sort_keys=True) + body).encode(errors="replace")).hexdigest()

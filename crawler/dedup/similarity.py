@@ -11,6 +11,7 @@ from rensa import RMinHash
 from crawler.crawl_options import CrawlOptions
 
 SHINGLE = 3
+PHRASE = 5  # unrelated passages share three words in a row by chance, but seldom five
 # These find 96% of pairs at a similarity of 0.75, and 99% at 0.8.
 BANDS, ROWS = 16, 6
 # Scripts written without spaces count a word to a character.
@@ -28,7 +29,10 @@ class Text:
 
     @cached_property
     def shingles(self) -> list[str]:
-        return list(map(" ".join, zip(*(self.words[start:] for start in range(SHINGLE)), strict=False)))
+        return self.runs_of(SHINGLE)
+
+    def runs_of(self, length: int) -> list[str]:
+        return list(map(" ".join, zip(*(self.words[start:] for start in range(length)), strict=False)))
 
     @cached_property
     def bands(self) -> list[int]:
@@ -65,7 +69,7 @@ def likeness(copy: Text, original: Text, options: CrawlOptions) -> float | None:
         return None
     if _has_own_subject(copy, original) and _has_own_subject(original, copy):
         return None
-    own, other = _longest_own_passage(copy, theirs), _longest_own_passage(original, ours)
+    own, other = _longest_own_passage(copy, original), _longest_own_passage(original, copy)
     # Under one title, a passage added or cut is an edit. One that replaces another fills a template.
     telling = min(own, other) if _same_title(copy, original) else own
     return None if telling >= options.duplicate_own_words else similarity
@@ -81,6 +85,7 @@ def _has_own_subject(text: Text, other: Text) -> bool:
     return bool((set(text.title) & text.body_words) - set(other.title) - other.body_words)
 
 
-def _longest_own_passage(text: Text, other_shingles: set[str]) -> int:
-    runs = groupby(shingle in other_shingles for shingle in text.shingles)
+def _longest_own_passage(text: Text, other: Text) -> int:
+    phrases = set(other.runs_of(PHRASE))
+    runs = groupby(phrase in phrases for phrase in text.runs_of(PHRASE))
     return max((sum(1 for _ in run) for shared, run in runs if not shared), default=0)

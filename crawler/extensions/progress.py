@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import signals
@@ -38,6 +39,8 @@ class Progress:
 
     def spider_opened(self) -> None:
         settings = self.crawler.settings
+        if self.summary.dry_run and isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         if sys.stderr.isatty() and not self.summary.dry_run and settings["LOG_LEVEL"] != "DEBUG":
             from rich.console import Console
             from rich.live import Live

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
+from html.parser import HTMLParser
 from itertools import dropwhile, islice
 
-import lxml.html
 
 from crawler.addresses.typed import SCHEME, is_address
 from crawler.errors import InputError
@@ -26,10 +26,9 @@ def read_addresses(path: str) -> list[str]:
     if "\0" in text:
         raise InputError(f"{path} is not text; save it as CSV or with one address a line")
     if BOOKMARKS.search(text):
-        links = lxml.html.document_fromstring(
-            text.encode(), lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-        ).iter("a")
-        found = [href for link in links if SCHEME.match(href := link.get("href", "").strip())]
+        bookmarks = _Bookmarks()
+        bookmarks.feed(text)
+        found = bookmarks.addresses
     else:
         try:
             found = _from_table(text, path) or _from_lines(text)
@@ -40,10 +39,22 @@ def read_addresses(path: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+class _Bookmarks(HTMLParser):
+    """Not lxml: exports never close their `DT`s, which nest in its tree until the rest is dropped."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.addresses: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "a" and SCHEME.match(href := (dict(attrs).get("href") or "").strip()):
+            self.addresses.append(href)
+
+
 def _from_lines(text: str) -> list[str]:
     lines = (line.strip() for line in text.splitlines())
     found = [address for line in lines if line.strip(",;") and not line.startswith("#") for address in _in_line(line)]
-    return list(dropwhile(lambda title: not is_address(title), found))
+    return list(dropwhile(lambda title: not ("://" in title or is_address(title)), found))
 
 
 def _in_line(line: str) -> list[str]:
@@ -72,7 +83,16 @@ def _from_table(text: str, path: str) -> list[str]:
                 columns = [index for index, cell in enumerate(row) if name.fullmatch(cell.lower().replace("_", " "))]
                 if len(row) > 1 and columns and (found := _column(rows[at + 1 :], columns[0], row)):
                     return found
-    return next(filter(None, (_unnamed_column(rows, path) for rows in tables)), [])
+    lines = [line.strip().lower() for line in text.splitlines()]
+    if any(COLUMN_NAMES[0].fullmatch(line) for line in lines[:HEADER_WITHIN]):
+        return []  # a single column
+    found = next(filter(None, (_unnamed_column(rows, path) for rows in tables)), [])
+    if found and all(line.split() == [line] and line[-1] not in DELIMITERS for line in lines if is_address(line)):
+        whole = [line for line in lines if is_address(line)]
+        if len(whole) >= len(found) > 1:
+            raise InputError(f"{path} may be a table or addresses with commas; put `url,title` or `url` on a line above")
+        return [] if whole else found
+    return found
 
 
 def _column(rows: list[list[str]], index: int, header: list[str] | None = None) -> list[str]:

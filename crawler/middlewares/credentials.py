@@ -8,8 +8,7 @@ class CredentialsMiddleware(RunMiddleware):
     """Adds the user's headers for the download alone, so that no redirect, queue or cache carries them on."""
 
     def process_request(self, request: Request) -> None:
-        first_url = request.meta.get("redirect_urls", [None])[0]
-        if not (headers := self.run.access.headers_for(request.url, first_url)):
+        if not (headers := self.run.access.headers_for(request.url)):
             return
         request.meta["own_headers"] = request.headers.copy()
         for name, value in headers.items():
