@@ -29,6 +29,7 @@ from spiders.routes.awesome import AwesomeRoute
 from spiders.routes.capture import CaptureRoute
 from spiders.routes.feed import FeedRoute
 from spiders.routes.route import ONE_HOP, Route
+from spiders.routes.shared import SHARED_ROUTES
 from spiders.routes.site import SiteRoute
 from spiders.routes.steps import Ask, FetchData, FetchPage, Read, Reply, Start, Steps
 from spiders.routes.substack import SubstackRoute
@@ -81,7 +82,8 @@ class WinnowSpider(Spider):
 
     def route(self, source: Source) -> Route:
         if source.key not in self.routes:
-            self.routes[source.key] = ROUTES[source.kind](source, self.run)
+            kinds = ROUTES | SHARED_ROUTES if self.run.fleet else ROUTES
+            self.routes[source.key] = kinds[source.kind](source, self.run)
         return self.routes[source.key]
 
     async def start(self) -> Requests:

@@ -3,10 +3,12 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scrapy.commands import crawl
-from scrapy.settings import SETTINGS_PRIORITIES
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.spiderloader import get_spider_loader
 
 from crawler.errors import InputError, WinnowError
@@ -47,6 +49,8 @@ class Command(crawl.Command):
             from crawler.summary import printable
 
             print(printable(f"error: {error}"), file=sys.stderr)
+            if job := arguments.get("_job"):
+                _leave_summary(self.settings, spider, job, error)
             self.exitcode = 2 if isinstance(error, InputError) else 1
             return None
         return run
@@ -55,3 +59,18 @@ class Command(crawl.Command):
         super()._run_crawler(run.summary.spider, argparse.Namespace(spargs={"run": run}))
         if not self.exitcode:
             self.exitcode = {"finished": 0, "interrupted": INTERRUPTED}.get(run.summary.status, 1)
+
+
+def _leave_summary(settings: BaseSettings, spider: str, job: str, error: WinnowError) -> None:
+    """scrapyd shows no exit status, so a job that cannot start says why where the others do."""
+    from crawler.crawl_options import CrawlOptions
+    from crawler.items import now
+    from crawler.storage.markers import new_run_name
+    from crawler.summary import Summary
+
+    summary = Summary(new_run_name(spider, job), spider, job, status="failed", finished=now())
+    summary.fail(str(error))
+    folder = Path(settings.get("WINNOW_DIR", CrawlOptions().dir)).expanduser()
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        summary.save(folder)

@@ -50,7 +50,7 @@ class PacingMiddleware(RunMiddleware):
                 wait = self.take_turn(request, host)
                 if wait <= 0:
                     return
-                if wait > max(self.run.crawling.max_wait, _gap(request)):
+                if wait > max(self.run.crawling.max_wait, asked_gap(request)):
                     detail = f"The host asked for a pause of another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
                     raise Unfetched(Refusal("http_error", detail))
                 await asyncio.sleep(min(wait, WAKE_INTERVAL))
@@ -60,7 +60,7 @@ class PacingMiddleware(RunMiddleware):
         """Claim the host's next turn if it has come, else return the seconds until it does."""
         wait = host.ready_at - time.monotonic()
         if wait <= 0:
-            self.pause(request, host, _gap(request))
+            self.pause(request, host, asked_gap(request))
         return wait
 
     def pause(self, request: Request, host: Host, seconds: float) -> None:
@@ -77,7 +77,7 @@ class PacingMiddleware(RunMiddleware):
                     "Pausing %s for %.0f s: it is limiting requests.", urlparse_cached(request).hostname, wait
                 )
             # The gap runs from the reply too, since Scrapy's slot may have held this request back.
-            self.pause(request, host, max(wait, _gap(request)))
+            self.pause(request, host, max(wait, asked_gap(request)))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -99,10 +99,9 @@ class FreeHostQueue(DownloaderAwarePriorityQueue):
     """Leaves a busy host's requests in the queue, so that a slow or paused host cannot hold up the others."""
 
     def pop(self) -> Request | None:
-        downloader = self.crawler.engine.downloader
-        load = Counter(map(downloader.get_slot_key, downloader.active))
+        busy = busy_slots(self.crawler)
         for slot, queue in self.pqueues.items():
-            if load[slot] < 2 * _concurrency(self.crawler, slot):
+            if slot not in busy:
                 request = queue.pop()
                 del self.pqueues[slot]
                 if len(queue):
@@ -113,13 +112,20 @@ class FreeHostQueue(DownloaderAwarePriorityQueue):
         return None
 
 
+def busy_slots(crawler: Crawler) -> set[str]:
+    """The hosts that have enough requests in the downloader already."""
+    downloader = crawler.engine.downloader
+    load = Counter(map(downloader.get_slot_key, downloader.active))
+    return {slot for slot, count in load.items() if count >= 2 * _concurrency(crawler, slot)}
+
+
 def _concurrency(crawler: Crawler, slot: Request | str) -> int:
     downloader = crawler.engine.downloader
     key = slot if isinstance(slot, str) else downloader.get_slot_key(slot)
     return int(downloader.per_slot_settings.get(key, {}).get("concurrency", downloader.domain_concurrency))
 
 
-def _gap(request: Request) -> float:
+def asked_gap(request: Request) -> float:
     return float(max(request.meta.get("crawl_delay", 0), request.meta.get("source_delay", 0)))
 
 
