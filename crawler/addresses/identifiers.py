@@ -9,8 +9,8 @@ from crawler.document import Reference
 
 KINDS = ("paper", "model", "dataset", "space", "notebook", "competition", "pdf", "link")
 
-# One scan decides that an ordinary address needs no further work.
-_WORTH_A_LOOK = re.compile(r"xiv\.|doi|/10\.\d|huggingface\.co|hf\.co|kaggle\.com|ollama\.|openreview\.net|\.pdf")
+# An address with none of these, as most are, needs no further work.
+_CLUES = ("xiv.", "doi", "/10.", "huggingface.co", "hf.co", "kaggle.com", "ollama.", "openreview.net", ".pdf")
 
 _ARXIV_ID = r"(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<old>\d{7}))(?:v\d+)?"
 _ARXIV_PATH = re.compile(
@@ -126,7 +126,7 @@ def plain_reference(kind: str, url: str) -> Reference | None:
 
 def identify(url: str) -> Reference | None:
     """The thing that an address names. A page about the thing, such as a model's discussion, is not the thing."""
-    if not _WORTH_A_LOOK.search(url.lower()):
+    if not any(map(url.lower().__contains__, _CLUES)):
         return None
     try:
         parts = urlsplit(url.strip())

@@ -22,11 +22,8 @@ _READER_KEY = re.compile(rf"(?:{_READER_KEYS})$")
 _SUBSTACK_READER_KEY = re.compile(r"(?:token|r|j|s|submitLike|isFreemail|triggerShare)$")
 _MAILCHIMP_READER_KEY = re.compile(r"e$")
 
-# One scan decides that an ordinary address needs no further work.
-_WORTH_A_LOOK = re.compile(
-    r"/CL0/|/L0/|/aHR0|substack\.com|list-manage\.com|campaign-archive\.com|mailchi\.mp|/url\?|/l\.php\?|safelinks\."
-    rf"|/redir|out\.reddit\.com|[?&](?:{_READER_KEYS}|publication_id|isFreemail|r)="
-)
+# An address with none of these, as most are, needs no further work.
+_CLUES = ("?", "/CL0/", "/L0/", "/aHR0", "substack.com")
 # The whole path of these is a token for one reader and one link. It cannot be taken out.
 _PERSONAL = re.compile(
     r"^https?://[^/]+/(?:ss/c/|[lu]s/click\?|wf/click\?|tr/cl/|mk/cl/|e3t/|e2t/|e/c/ey|c/eJ|f/a/[\w-]+~~/)"
@@ -125,7 +122,7 @@ def _without_reader(url: str, parts: SplitResult) -> str:
 def unwrap(url: str) -> str:
     """The address behind any click trackers, without readers' tokens. Other addresses come back unchanged."""
     for _ in range(MAX_NESTED_TRACKERS):
-        if not _WORTH_A_LOOK.search(url):
+        if not any(map(url.__contains__, _CLUES)):
             break
         try:
             parts = urlsplit(url)

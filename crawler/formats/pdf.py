@@ -54,7 +54,15 @@ def _lines(page: pdfium.PdfPage) -> list[Line]:
             first, last = box(match.start()), box(match.start() + len(text) - 1)
             text = _CONTROLS.sub("", _SOFT_HYPHENS.sub("", text)).translate(_LIGATURES)
             if text:
-                lines.append(Line(text, round(min(first[3] - first[1], last[3] - last[1]), 1), first[1], last[1], last[2] - first[0]))
+                lines.append(
+                    Line(
+                        text,
+                        round(min(first[3] - first[1], last[3] - last[1]), 1),
+                        first[1],
+                        last[1],
+                        last[2] - first[0],
+                    )
+                )
     return lines
 
 

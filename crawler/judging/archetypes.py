@@ -4,7 +4,7 @@ from crawler.extraction.content import Content, Link
 from crawler.extraction.parsing import Element
 from crawler.fetched import Fetched
 from crawler.judging import genres
-from crawler.judging.digests import digest, periodical_cue, split_digest
+from crawler.judging.digests import digest, house_digest, periodical_cue, split_digest
 from crawler.judging.indexes import index
 from crawler.judging.judgement import Judgement
 from crawler.judging.listings import curated_list
@@ -26,8 +26,10 @@ def _collection(view: View, links: list[tuple[Link, str, str]]) -> Judgement | N
 def _index(view: View) -> Judgement | None:
     """An index, or the few teasers that a scripted one shows without its scripts."""
     found = index(view)
-    is_sparse = found and sum(len(block.text) for block in view.blocks) < 2 * view.options.max_wall_chars
-    if found and is_sparse and (said := script_notice(view)):
+    if found is None:
+        return None
+    is_sparse = sum(len(block.text) for block in view.blocks) < 2 * view.options.max_wall_chars
+    if is_sparse and (said := script_notice(view)):
         return Judgement("js_wall", [f'It says "{said}", and shows only teasers.', *found.evidence])
     return found
 
@@ -36,7 +38,11 @@ def _judge(view: View, links: list[tuple[Link, str, str]]) -> Judgement:
     if found := wall(view) or genres.media(view):
         return found
     labelled = genres.release(view) or genres.card(view) or genres.thread(view)
-    found = None if labelled else _collection(view, links) or _index(view) or genres.bare_player(view)
+    found = (
+        None
+        if labelled
+        else _collection(view, links) or house_digest(view, links) or _index(view) or genres.bare_player(view)
+    )
     return found or emptiness(view) or labelled or genres.writing(view)
 
 

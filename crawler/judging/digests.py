@@ -2,17 +2,18 @@
 
 import re
 from itertools import islice
+from math import inf
 
 from crawler.addresses.canonical import resolve
 from crawler.addresses.github import repo_slug
 from crawler.addresses.identifiers import identify
-from crawler.addresses.sites import site_name
+from crawler.addresses.sites import host_of, is_nameless, site_name
 from crawler.addresses.trackers import is_opaque
 from crawler.extraction.content import Link
 from crawler.judging.genres import is_media_address
 from crawler.judging.judgement import Judgement, Place, RepoLink, best_of_each
 from crawler.judging.promotion import sorted_stories
-from crawler.judging.stories import MAX_BLURB_CHARS, MAX_TITLE_CHARS, Story, outbound_links
+from crawler.judging.stories import MAX_BLURB_CHARS, MAX_TITLE_CHARS, Story, count_openings, story_links
 from crawler.judging.view import View
 from crawler.refusals import Entry
 
@@ -23,7 +24,7 @@ OPENING_BLOCKS = 12  # where an issue whose page has only the site's title gives
 
 _PERIODICAL = re.compile(
     r"\b(?:issue|edition|ausgabe|édition|edición|edição|numéro|выпуск|vol\.?|kw)[ /_#№-]*\d|/issues?/\d|"
-    r"(?:^|\s)[#№]\s?\d{1,4}\s*(?:$|[-–—:|(,])|weekly|\bdaily\b.{0,12}\d|\bmonthly\b|\bdigest\b|newsletters?\b|"
+    r"weekly|\bdaily\b.{0,12}\d|\bmonthly\b|\bdigest\b|newsletters?\b|"
     r"\b(?:this|last)[ -](?:week|month)(?:[ -]in|.?s)\b|week[ -]?(?:notes|in[ -]review)|\bbriefing\b|"
     r"wochenrückblick|hebdo|semanal|boletín|settimanale|nieuwsbrief|дайджест|"
     r"周刊|週刊|周报|週報|日报|月刊|第\s?\d+\s?[期号]|주간|뉴스레터"
@@ -34,11 +35,17 @@ _ROUND_UP = re.compile(
     r"(?:what|things) (?:i|we)\S* (?:been |am |are )?read|lesetipps|linktipps|fundstücke|revue de (?:presse|web)|"
     r"\bliens\b|\bveille\b|\benlaces\b|rassegna|подборка|まとめ"
 )
+# Weaker: a number or a date in the title, or a greeting. Essays and diaries have those too.
+_SERIAL_TITLE = re.compile(
+    r"(?:^|\s)[#№]\s?\d|\bweek \d|\b20\d\d[-/.年]\d\d?|\b\d\d?(?:th|,|\.| \w+,?) ?20\d\d\b|\bnews\b"
+)
+_ARCHIVE = re.compile(r"archiv|\bpage \d|\bissues\b|\btag|\bcategor")
+_GREETING = re.compile(r"this (?:week|month|issue|edition)|today.s (?:issue|edition)|newsletter|round-?up|diese woche")
 _NUMBERED_ISSUE = re.compile(r"\bissue\s*(?:#|no\.?)\s*\d+|^this week in\b")
 # A guide to the best tools, books or shops is one author's piece, however many links it has.
 _GUIDE = re.compile(
     r"^\W*(?:the |top |die |les |los |las )?\d{1,3}\+? (?!links|reads|stories)[^\W\d]|"
-    r"\b(?:best|top \d+|besten|meilleure?s|mejores|alternatives|tools|resources|guide|how to|tutorial)\b"
+    r"\b(?:best|top \d+|besten|meilleure?s|mejores|alternatives|deals|tools|resources|guide|how to|tutorial)\b"
 )
 _READING_TIME = re.compile(r"\s*\((?:\d+ min(?:ute)?s? read|github repo|website)\)$", re.IGNORECASE)
 
@@ -94,8 +101,31 @@ def _repos(stories: list[Story], links: list[tuple[Link, str, str]]) -> list[Rep
 
 def split_digest(view: View, repo_links: list[tuple[Link, str, str]]) -> tuple[list[RepoLink], list[Entry]]:
     """The repos and entries of a page that is known to be a digest."""
-    stories = sorted_stories(view, outbound_links(view), loose=True)
+    links = story_links(view)
+    if len(links) < view.options.min_digest_stories:
+        links = story_links(view, at_home=True)
+    stories = sorted_stories(view, links, loose=True)
     return _repos(stories, repo_links), _entries(view, stories)
+
+
+def house_digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | None:
+    """One issue, made of its own site's stories. An archive of issues looks the same, but its titles are issues'."""
+    named = f"{view.title[:MAX_TITLE_CHARS]} {view.headline[:MAX_TITLE_CHARS]}".lower()
+    cue = _ROUND_UP.search(named) or (re.search(r"\d", named) and _PERIODICAL.search(named))
+    if not cue or _ARCHIVE.search(named) or view.is_readme:
+        return None
+    stories = sorted_stories(view, story_links(view, at_home=True), loose=False)
+    told = [story for story in stories if story.form != "headed" and any(story.blurb) and not story.is_promotion]
+    issues = [
+        story for story in told if _PERIODICAL.search(title := story.title.lower()) or _SERIAL_TITLE.search(title)
+    ]
+    share = _story_share(view, told, stories)
+    if len(told) < view.options.min_digest_stories or 2 * len(issues) >= len(told):
+        return None
+    if share < view.options.min_untitled_digest_share:
+        return None
+    evidence = [f'{share:.0%} of its text is in {len(told)} stories of its own site. Its title says "{cue[0]}".']
+    return Judgement("digest", evidence, repos=_repos(stories, repo_links), entries=_entries(view, stories))
 
 
 def _story_share(view: View, told: list[Story], everything: list[Story]) -> float:
@@ -111,33 +141,52 @@ def _story_share(view: View, told: list[Story], everything: list[Story]) -> floa
 
 def _source(story: Story) -> str:
     """Two papers or repos are two sources, though one host has both; so are two links through one tracker."""
-    return story.url if is_opaque(story.url) or _kind(story.url) != "page" else site_name(story.url)
+    is_own_source = is_opaque(story.url) or is_nameless(host_of(story.url)) or _kind(story.url) != "page"
+    return story.url if is_own_source else site_name(story.url)
+
+
+def _is_serial(view: View) -> bool:
+    """Whether the site is a periodical, or the page looks like one of a series."""
+    site = f"{view.tab_title[:MAX_TITLE_CHARS]} {view.content.metadata.site_name} {view.host}".lower()
+    opening = " ".join(block.text[:MAX_TITLE_CHARS] for block in view.prose[:2]).lower()
+    title = view.title[:MAX_TITLE_CHARS].lower()
+    return bool(_PERIODICAL.search(site) or _SERIAL_TITLE.search(title) or _GREETING.search(opening))
+
+
+def _needed_share(view: View, cue: str | None, told: list[Story]) -> float:
+    options = view.options
+    # Any article has headings with links below them.
+    is_headed = 2 * sum(story.form == "headed" for story in told) > len(told)
+    if len(told) < (options.min_digest_stories if cue and not is_headed else options.min_untitled_digest_stories):
+        return inf
+    if is_headed or not (cue or _is_serial(view)):
+        return options.min_untitled_digest_share
+    return options.min_digest_share if cue else (options.min_digest_share + options.min_untitled_digest_share) / 2
 
 
 def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | None:
-    options, links = view.options, outbound_links(view)
-    if len(links) < options.min_digest_stories:
+    links = story_links(view)
+    if len(links) < view.options.min_digest_stories:
         return None
     cue = periodical_cue(view)
     if not cue and (
-        view.is_readme or "citation_doi" in view.meta or _GUIDE.search(view.title[:MAX_TITLE_CHARS].lower())
+        count_openings(view, links) < view.options.min_untitled_digest_stories
+        or view.is_readme
+        or view.is_in_docs
+        or "citation_doi" in view.meta
+        or _GUIDE.search(view.title[:MAX_TITLE_CHARS].lower())
     ):
         return None
     everything = sorted_stories(view, links, loose=bool(cue and _ROUND_UP.search(cue)))
     told = [story for story in everything if not story.is_promotion]
-    # Any article has headings with links below them: that takes a cue, and more of them.
-    is_headed = 2 * sum(story.form == "headed" for story in told) > len(told)
     if not cue:
         told = [story for story in told if story.form != "headed" and story.is_deep]
-        if view.is_in_docs or len(told) > MAX_UNTITLED_STORIES:
-            return None
-    is_plain = bool(cue) and not is_headed
-    if len(told) < (options.min_digest_stories if is_plain else options.min_untitled_digest_stories):
-        return None
     share, sources = _story_share(view, told, everything), set(map(_source, told))
-    if len(sources) < max(MIN_SITES, 0 if cue else len(told) / 2) or share < (
-        options.min_digest_share if is_plain else options.min_untitled_digest_share
-    ):
+    if share < _needed_share(view, cue, told):
+        return None
+    if len(sources) < MIN_SITES and not (cue and share >= view.options.min_untitled_digest_share):
+        return None
+    if not cue and (len(told) > MAX_UNTITLED_STORIES or 2 * len(sources) < len(told)):
         return None
     evidence = [f"{share:.0%} of its text is in {len(told)} stories from {len(sources)} other sources."]
     if cue:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from crawler.addresses.github import home_repo, owner_of
 from crawler.addresses.sites import is_named_like
 from crawler.document import Document, Repo, Verdict
-from crawler.judging.options import JudgingOptions
+from crawler.judging.options import MIN_DOMINANT_OWNER_REPOS, JudgingOptions
 from crawler.judging.view import home_sites
 from crawler.options import Options
 from crawler.refusals import Refusal
@@ -14,7 +14,6 @@ from crawler.refusals import Refusal
 if TYPE_CHECKING:
     from crawler.reading import ParsedPage
 
-MIN_DOMINANT_OWNER_REPOS = 3
 
 _MISPLACED = {
     "late_block": "It is one of several bunched in a block at the end of the page.",

@@ -36,7 +36,8 @@ _ANNOUNCING = re.compile(
 )
 _WE_ANNOUNCE = re.compile(
     r"\b(?:excited|thrilled|pleased|proud|happy|delighted) to (?:announce|introduce|launch|unveil)|today announced|"
-    r"\btoday,? we(?:.re| are)? (?:announc|launch|releas|introduc)|\bwe(?:.re| are) (?:announc|launch|releas|introduc)ing"
+    r"\btoday,? we(?:.re| are)? (?:announc|launch|releas|introduc)|\bwe(?:.re|"
+    r" are) (?:announc|launch|releas|introduc)ing"
 )
 
 
@@ -48,7 +49,7 @@ def media(view: View) -> Judgement | None:
     """A player with a caption or show notes. A full transcript or an article round the player is a post."""
     if view.is_given:
         return None
-    if is_media_address(view.fetched.url):
+    if is_media_address(view.url):
         return Judgement("media", ["Its address is that of a video or a recording."])
     if view.prose_chars >= view.options.max_media_notes_chars:
         return None
@@ -64,7 +65,11 @@ def media(view: View) -> Judgement | None:
 
 
 def bare_player(view: View) -> Judgement | None:
-    if view.prose_chars >= MAX_CAPTION_CHARS or view.main_chars >= 2 * MAX_CAPTION_CHARS or (view.is_given and view.fetched.as_list):
+    if (
+        view.prose_chars >= MAX_CAPTION_CHARS
+        or view.main_chars >= 2 * MAX_CAPTION_CHARS
+        or (view.is_given and view.fetched.as_list)
+    ):
         return None
     if view.has("video", "audio") or any(_PLAYER.search(each.get("src", "")) for each in view.tree.iter("iframe")):
         return Judgement("media", [f"It is a player with {view.prose_chars} characters of prose."])
@@ -94,7 +99,7 @@ def thread(view: View) -> Judgement | None:
 def release(view: View) -> Judgement | None:
     if _RELEASE_PATH.search(view.path) or _RELEASE_TITLE.match(view.tab_title):
         return Judgement("release", ["It is one tagged release."])
-    link = split_repo_link(view.fetched.url) if view.host == "github.com" else None
+    link = split_repo_link(view.url) if view.host == "github.com" else None
     if (link and _REPO_INDEX_PATH.fullmatch(link[1])) or view.tab_title.startswith("Releases · "):
         return Judgement("index", ["It lists a repo's releases, tags, issues or commits."])
     return None
@@ -108,7 +113,7 @@ def card(view: View) -> Judgement | None:
     """An abstract, or the card of a model or dataset: it describes something that lies elsewhere."""
     if view.is_given:
         return None
-    identity, full_text = identify(view.fetched.url), view.meta.get("citation_pdf_url")
+    identity, full_text = identify(view.url), view.meta.get("citation_pdf_url")
     if view.prose_chars > MAX_ABSTRACT_PAGE_CHARS and (identity is None or identity.kind == "paper"):
         return None
     if identity and identity.id.startswith("arxiv:"):

@@ -20,6 +20,7 @@ MAX_INTRODUCTION_CHARS = 600
 MIN_LINKED_SHARE = 0.3  # where plain headings outnumber the cards, as on a product's landing page
 MIN_MODELLED_LINKS = 5  # the model has seen no smaller index, and a short note resembles none of its pages
 MAX_PLAIN_PAGE_BLOCKS = 60
+MAX_PLAIN_PAGE_META = 3
 MIN_PROSE_SHARE = 0.9
 RUN_OF_CARDS_ODDS = 1.5  # added to the model's log-odds: most of the indexes that it learned from are shops
 MIN_ARTICLE_CHARS = 2500
@@ -67,14 +68,27 @@ def _is_run_of_cards(view: View, cards: Cards, flow: Flow) -> bool:
     )
 
 
+def _is_plain(view: View) -> bool:
+    """A small page with next to no metadata. The model has seen too few like it."""
+    return len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS and len(view.meta) <= MAX_PLAIN_PAGE_META
+
+
+def _is_front_page_of_posts(view: View, cards: Cards) -> bool:
+    """A product's landing page has cards too, but they are not dated and not its main content."""
+    if not view.host or view.path not in ("", "/"):
+        return False
+    return max(len(view.kept_set.intersection(cards.titles)), len(view.tree.findall(".//time"))) >= 2 * MIN_CARDS
+
+
 def _is_only_prose(view: View) -> bool:
-    """A plain page whose content is its prose. The model knows too few such pages to overrule that."""
-    is_plain = len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS
-    return is_plain and view.prose_chars >= max(MIN_NOTE_CHARS, MIN_PROSE_SHARE * view.main_chars)
+    is_small = len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS
+    return is_small and view.prose_chars >= max(MIN_NOTE_CHARS, MIN_PROSE_SHARE * view.main_chars)
 
 
 def index(view: View) -> Judgement | None:
-    if view.is_given or (view.prose_chars >= MIN_ARTICLE_CHARS and view.declares_article and _is_one_piece(view)):
+    if view.is_given or (view.prose_chars >= MIN_ARTICLE_CHARS and _is_one_piece(view)):
+        return None
+    if view.prose_chars >= MAX_INTRODUCTION_CHARS and view.is_in_docs:  # an overview explains what it links
         return None
     if view.tab_title.startswith(("Index of /", "Directory listing for /")):
         return Judgement("index", ["It is a web server's listing of a folder."])
@@ -87,7 +101,7 @@ def index(view: View) -> Judgement | None:
         f"and has {_own_chars(flow):,} characters of prose of its own."
     )
     is_run = _is_run_of_cards(view, cards, flow)
-    if is_run and (len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS or (view.host and view.path in ("", "/"))):
+    if is_run and (_is_plain(view) or _is_front_page_of_posts(view, cards)):
         return Judgement("index", [figures])
     if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_only_prose(view)):
         return None

@@ -16,10 +16,21 @@ MAX_CARD_BLOCKS = 8
 MAX_HOST_END = 60  # an absolute address names its host within this many characters
 MIN_CARDS = 3
 
-_PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:€|zł|kr|₽|円|元|USD|EUR)")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b| ago\b")
+_CURRENCIES = ("$", "€", "£", "¥", "₹", "₽", "円", "zł", " kr\n", " usd", " eur\n")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _PAGING = re.compile(r"[/?&](?:page|paged|seite|pg|p|start|offset)[/=-]?[1-9]\d{0,2}(?:$|[/&.#])")
-_CONTROL = re.compile(r"sort|filter|load more|show more|\d+ (?:results|items|products)|older|next page|trier|ordenar")
+_CONTROLS = (
+    "sort",
+    "filter",
+    "load more",
+    "show more",
+    " results",
+    " items",
+    " products",
+    "older",
+    "next page",
+    "trier",
+)
 _INDEX_SEGMENT = re.compile(
     r"c|cat|categor\w+|kategorie|product-category|collections?|tags?|topics?|sections?|browse|search|authors?|"
     r"archives?|lists?|catalogs?|directory|page|shop|rubrique"
@@ -194,10 +205,6 @@ def _declared_measures(view: View) -> dict[str, float]:
     }
 
 
-
-
-
-
 def measure(view: View, cards: Cards, flow: Flow) -> dict[str, float]:
     labels = "\n".join(flow.labels).lower()
     titled = set(cards.titles.values())
@@ -206,7 +213,6 @@ def measure(view: View, cards: Cards, flow: Flow) -> dict[str, float]:
     total = flow.total + 1
     return {
         "cards": log1p(len(titled)),
-        "articles": log1p(sum(1 for _ in view.tree.iter("article"))),
         "headed_cards": log1p(flow.headed_cards),
         "twice_linked_cards": log1p(sum(cards.targets[href] > 1 for href in titled)),
         "cards_below": log1p(sum(below in href for href in titled) if len(below) > 1 else 0),
@@ -231,9 +237,8 @@ def measure(view: View, cards: Cards, flow: Flow) -> dict[str, float]:
         "kept_prose": log1p(view.prose_chars / 100),
         "kept_cards": log1p(len(view.kept_set.intersection(cards.titles))),
         "kept_linked_share": sum([block.link_chars for block in view.main]) / (view.main_chars + 1),
-        "prices": log1p(len(_PRICE.findall(labels))),
-        "dates": log1p(len(_YEAR.findall(labels))),
-        "controls": log1p(len(set(_CONTROL.findall(labels)))),
+        "prices": log1p(sum(map(labels.count, _CURRENCIES))),
+        "controls": log1p(sum(map(labels.__contains__, _CONTROLS))),
         "repeated_label": log1p(repeats[0][1] if repeats else 0),
         **_address_measures(view),
         **_declared_measures(view),

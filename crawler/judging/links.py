@@ -1,11 +1,11 @@
 """The links that matter: a page's repos, for the gates to judge, and its typed references."""
 
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
 
 from crawler.addresses.identifiers import identify
 from crawler.addresses.trackers import unwrap
 from crawler.document import Document, Reference, Repo
+from crawler.extraction.inline import absolute
 from crawler.judging.judgement import RepoLink
 from crawler.options import Options
 
@@ -23,13 +23,13 @@ def _repo(link: RepoLink, bulk: bool) -> Repo:
     return repo
 
 
-def _identify(href: str, base_url: str) -> Reference | None:
-    if href.startswith("#"):
+def _identify(href: str, base_url: str, is_hub: bool) -> Reference | None:
+    """Only on a hub of papers or models can a relative link be anything but a PDF or a DOI."""
+    if href.startswith(("https://", "http://")):
+        return identify(unwrap(href))
+    if href.startswith("#") or not (is_hub or href.startswith("//") or ".pdf" in href.lower() or "/10." in href):
         return None
-    try:
-        return identify(unwrap(href if href.startswith(("https://", "http://")) else urljoin(base_url, href)))
-    except ValueError:
-        return None
+    return identify(absolute(href, base_url) or "")
 
 
 def _references(document: Document, page: "ParsedPage") -> list[Reference]:
@@ -37,7 +37,7 @@ def _references(document: Document, page: "ParsedPage") -> list[Reference]:
     found = {target.id: target} if target else {}
     for link in page.content.links:
         if link.block in kept and (link.text or link.region == "body"):
-            reference = _identify(link.href.strip(), page.content.base_url)
+            reference = _identify(link.href.strip(), page.content.base_url, is_hub=itself is not None)
             if reference and reference.id not in found and not (itself and reference.id == itself.id):
                 reference.text = link.text[:MAX_REFERENCE_TEXT_CHARS]
                 found[reference.id] = reference

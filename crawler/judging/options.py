@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from crawler.judging.judgement import CONTENT_ARCHETYPES
 
+MIN_DOMINANT_OWNER_REPOS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class JudgingOptions:

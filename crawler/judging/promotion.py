@@ -1,10 +1,12 @@
 """What a digest carries besides its stories: its own table of contents, sponsors, job boards and standing promotion."""
 
 import re
+from collections import Counter
 
 from crawler.addresses.github import owner_of, repo_slug
 from crawler.addresses.sites import is_named_like, site_name
 from crawler.extraction.content import Link
+from crawler.judging.options import MIN_DOMINANT_OWNER_REPOS
 from crawler.judging.stories import MAX_TITLE_CHARS, Story, find_stories, sections_of, story_span
 from crawler.judging.view import HEADINGS, View
 
@@ -68,32 +70,46 @@ def _mark_labelled(view: View, sections: list[list[int]], stories: list[Story], 
             begun = True
 
 
-def _is_publishers_repo(view: View, url: str) -> bool:
-    slug = repo_slug(url)
-    return slug is not None and any(is_named_like(owner_of(slug), site) for site in view.sites)
+def _publishers(view: View, links: dict[int, list[Link]]) -> set[str]:
+    """The GitHub owners who are the publisher: named like the site, or linked more than all others together."""
+    slugs = (repo_slug(link.href) for found in links.values() for link in found)
+    owners = Counter(owner_of(slug) for slug in slugs if slug)
+    dominant = max(MIN_DOMINANT_OWNER_REPOS, view.options.dominant_owner_share * owners.total())
+    return {
+        owner
+        for owner, count in owners.items()
+        if count >= dominant or any(is_named_like(owner, site) for site in view.sites)
+    }
 
 
 def _without_contents(view: View, stories: list[Story], links: dict[int, list[Link]]) -> list[Story]:
     """Drop an issue's own table of contents. If promotion follows the last story it announces, no story does."""
-    targets = [story.url.lower().partition("//")[2].rstrip("/") for story in stories]
+    targets = [story.url.lower().split("://")[-1].rstrip("/") for story in stories]
     told_at = {target: number for number, target in enumerate(targets)}
     announced = {
         number: told_at[target]
         for number, (story, target) in enumerate(zip(stories, targets, strict=True))
         if told_at[target] > number and len(view.blocks[story.blocks[0]].text) <= MAX_TITLE_CHARS
     }
-    news = [told for told in announced.values() if not _is_publishers_repo(view, stories[told].url)]
+    if len(announced) < MIN_ANNOUNCED_STORIES:
+        return stories
+    publishers = _publishers(view, links)
+
+    def is_publishers(url: str) -> bool:
+        return owner_of(repo_slug(url) or "") in publishers
+
+    news = [told for told in announced.values() if not is_publishers(stories[told].url)]
     if len(news) < MIN_ANNOUNCED_STORIES:
         return stories
     first, last = min(announced.values()), max(news)
     if last + 1 < len(stories) and last - first < 2 * len(announced):
         between = range(stories[last].blocks[-1] + 1, stories[last + 1].blocks[0] + 1)
-        turns_to_itself = any(_is_publishers_repo(view, link.href) for at in between for link in links.get(at, ()))
+        turns_to_itself = any(is_publishers(link.href) for at in between for link in links.get(at, ()))
         if turns_to_itself or stories[last + 1].is_promotion:
             for story in stories[last + 1 :]:
                 story.is_promotion = True
     for story in stories[:first]:
-        story.is_promotion = story.is_promotion or _is_publishers_repo(view, story.url)
+        story.is_promotion = story.is_promotion or is_publishers(story.url)
     return [story for number, story in enumerate(stories) if number not in announced]
 
 

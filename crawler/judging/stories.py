@@ -12,6 +12,7 @@ MAX_LEAD_CHARS = 12  # a number, an emoji or a tag before a story's link
 MAX_TITLE_CHARS = 200
 MAX_PLAIN_TITLE_CHARS = 100  # of a line that only its place shows to be a title
 MAX_BLURB_CHARS = 1500  # what follows a story beyond this is the author's own writing
+MAX_LINKS_OF_A_STORY = 3  # bullets under a linked heading
 MAX_BLOCKS_BETWEEN_STORIES = 6
 
 _HOUSEKEEPING = re.compile(
@@ -61,8 +62,6 @@ class Story:
         return not _FRONT_PAGE.match(self.url)
 
 
-
-
 def _leads_away(view: View, href: str) -> bool:
     """A tracker on the publisher's own domain leads elsewhere all the same."""
     if view.is_outbound(href):
@@ -70,16 +69,16 @@ def _leads_away(view: View, href: str) -> bool:
     return _TRACKER_PATH.search(href) is not None and (is_opaque(href) or view.is_outbound(unwrap(href)))
 
 
-def outbound_links(view: View) -> dict[int, list[Link]]:
-    """By block, the links that could be a story's."""
+def story_links(view: View, at_home: bool = False) -> dict[int, list[Link]]:
+    """By block, the links that could be a story's: those to other sites and, with `at_home`, its own too."""
     by_block: dict[int, list[Link]] = {}
     kept, blocks = view.kept_set, view.blocks
     for link in view.content.links:
         if (
-            link.href[:4] == "http"
+            (link.href[:1] != "#" if at_home else link.href[:4] == "http")
             and link.text
             and (link.block in kept or (link.region in view.body_regions and link.block < len(blocks)))
-            and _leads_away(view, link.href)
+            and (at_home or _leads_away(view, link.href))
             and blocks[link.block].tag != "menu"
             and not (_HOUSEKEEPING.search(link.href) or _CHORE.match(link.text))
         ):
@@ -187,6 +186,19 @@ def _story_at(view: View, index: int, links: list[Link], waiting: list[int], loo
     return _told_story(view, [index], _likeliest(links), "item") if is_item or loose else None
 
 
+def count_openings(view: View, links: dict[int, list[Link]]) -> int:
+    """At most how many stories the page has, unless it is read loosely. This is quick, and most articles stop here."""
+    return sum(
+        _in_list(view, block := view.blocks[index])
+        or block.tag in HEADINGS
+        or found[0].text in block.text[: MAX_LEAD_CHARS + len(found[0].text)]
+        or found[0].text.startswith(block.text)
+        or bool(_BULLET.match(block.text) or _READ_ON.match(found[-1].text))
+        for index, found in links.items()
+        if not all(_FRONT_PAGE.match(link.href) for link in found)
+    )
+
+
 def _ends_story(view: View, story: Story, block: Block) -> bool:
     """Whether the block is past the story's blurb: after its source or its bullet, or a new title in plain text."""
     start = view.blocks[story.blocks[0]]
@@ -205,11 +217,18 @@ def _run_of_stories(view: View, section: list[int], links: dict[int, list[Link]]
     current: Story | None = None
     waiting: list[int] = []
     is_one_story = section[0] in links and view.blocks[section[0]].tag in HEADINGS
+    if (
+        is_one_story
+        and count_openings(view, {at: links[at] for at in section[1:] if at in links}) > MAX_LINKS_OF_A_STORY
+    ):
+        is_one_story, section = False, section[1:]  # the heading links the issue, or a whole list
     for index in section:
         block, story = view.blocks[index], None
         if index in links and block.tag != "pre" and not (is_one_story and current):
             is_blurb = current is not None and current.form == "linked" and len(current.blocks) == 1
             story = _story_at(view, index, links[index], waiting, loose and not is_blurb)
+            if story and current and story.form == "sourced" and is_blurb and not any(current.blurb):
+                story = None
         if story and not (current and current.url == story.url):
             stories.append(current := story)
             waiting = []

@@ -5,11 +5,13 @@ from collections import Counter
 from functools import cached_property
 from urllib.parse import unquote
 
+from lxml import etree
+
 from crawler.addresses.github import repo_root
-from crawler.addresses.sites import host_of, site_name, site_of_host
+from crawler.addresses.sites import host_of, is_nameless, site_name
 from crawler.extraction.content import Block, Content, Link
+from crawler.extraction.guard import widen
 from crawler.extraction.parsing import Element
-from crawler.extraction.selection import select
 from crawler.fetched import Fetched
 from crawler.formats import format_of
 from crawler.options import Options
@@ -19,20 +21,24 @@ MIN_PROSE_CHARS = 60  # a shorter block is a label, a title or a button, unless 
 MIN_NOTE_CHARS = 200  # prose enough to be a short post
 SENTENCE_ENDS = tuple(".!?。！？।؟")
 MAX_HEADING_CHARS = 200
-MIN_MENU_LINKS = 3
-SUBSTACK_CDN = "https://substackcdn.com"
+MIN_HOME_LINKS = 3
 ARTICLE_TYPES = re.compile(r"Article$|Posting$|^Report$|^Recipe$|^HowTo$")
 
+_DENSE_SCRIPT = re.compile("[\u2e80-\ud7af]")  # Chinese, Japanese and Korean
 _DOCS_GENERATOR = re.compile(r"sphinx|docutils|mkdocs|docusaurus|vitepress|starlight|gitbook|doxygen|rustdoc|antora")
 _DOCS_HOST = re.compile(r"(?:docs?|developers?|wiki|man|help)\.|.*\.readthedocs\.")
 _DOCS_PATH = re.compile(r"/(?:docs?|documentation|manual|reference|api|wiki|man)(?:/|$)")
 _BLOG_PATH = re.compile(r"/(?:blog|news|posts?)(?:/|$)")
+_CONNECTS_TO_SUBSTACK = etree.XPath(
+    "boolean(head/link[@href = 'https://substackcdn.com' or @href = 'https://substackcdn.com/'])"
+)
 _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)\??([^#]*)")
 
 
 def weight(text: str) -> int:
     """A length that is fair between scripts: a Chinese character says as much as about three letters."""
-    return len(text) if text.isascii() or max(text[:20]) < "\u2e80" else len(text.encode(errors="replace"))
+    is_dense = not text.isascii() and _DENSE_SCRIPT.search(text, 0, 40)
+    return len(text.encode(errors="replace")) if is_dense else len(text)
 
 
 def is_heading(block: Block) -> bool:
@@ -41,27 +47,37 @@ def is_heading(block: Block) -> bool:
 
 
 def home_sites(content: Content, url: str) -> frozenset[str]:
-    """The names of the page's site. A saved file or a mirror is known by the address that it claims."""
-    claimed = (url, content.metadata.canonical or "", content.metadata.meta.get("og:url", ""), content.base_url)
-    names = {site_name(address) for address in claimed} - {""}
-    if not any("." in host and not host[-1].isdigit() for host in map(host_of, claimed)):
+    """The names of the page's site. A saved file or a mirror is known by the address it claims, or by its links."""
+    metadata = content.metadata
+    claimed = (url, metadata.canonical or "", metadata.meta.get("og:url", ""), content.base_url)
+    names = {site_name(address) for address in claimed}
+    if all(is_nameless(host_of(address)) for address in claimed):
+        linked = Counter(site_name(link.href) for link in content.links)
         menus = Counter(site_name(link.href) for link in content.links if link.region in ("nav", "header"))
-        names |= {name for name, count in menus.items() if name and count >= max(MIN_MENU_LINKS, menus.total() / 2)}
-    return frozenset(names)
+        titled = re.findall(r"\w+", f"{metadata.title} {metadata.site_name}".lower())
+        names |= {name for name, count in menus.items() if count >= max(MIN_HOME_LINKS, menus.total() / 2)}
+        names |= {name for name in titled if linked[name] >= MIN_HOME_LINKS and name != "github"}
+    return frozenset(names - {""})
 
 
 class View:
     def __init__(self, tree: Element, content: Content, fetched: Fetched, options: Options) -> None:
         self.tree, self.content, self.fetched, self.options = tree, content, fetched, options.judging
         self.blocks = content.blocks
-        self.kept = select(content, options.extraction)[0]
+        keep_score = options.extraction.keep_score
+        scored = [index for index, block in enumerate(content.blocks) if block.score >= keep_score]
+        self.kept = widen(content, scored, options.extraction)[0]
         self.kept_set = frozenset(self.kept)
-        self.host = host_of(fetched.url)
+        claimed = content.metadata.canonical or ""
+        is_copy = is_nameless(host_of(fetched.url)) and not is_nameless(host_of(claimed))
+        self.url = claimed if is_copy else fetched.url  # a saved or mirrored page is judged by its own address
+        self.host = host_of(self.url)
         self.sites = home_sites(content, fetched.url)
-        address = _PATH.match(fetched.url)
+        address = _PATH.match(self.url)
         self.path, self.query = (unquote(address[1]).lower(), address[2]) if address else ("", "")
         self.title = content.metadata.title or ""
         self.meta = content.metadata.meta
+        self._outbound: dict[str, bool] = {}
         self.notes: list[str] = []  # figures from judges that said no
 
     @cached_property
@@ -93,10 +109,9 @@ class View:
         return [
             block
             for block in self.main
-            if 2 * block.link_chars < len(block.text)
-            and not block.hidden
-            and not is_heading(block)
-            and (len(block.text) >= MIN_PROSE_CHARS or block.text.endswith(SENTENCE_ENDS) or block.tag == "pre")
+            if ((size := len(block.text)) >= MIN_PROSE_CHARS or block.text[-1:] in SENTENCE_ENDS or block.tag == "pre")
+            and 2 * block.link_chars < size
+            and not (block.hidden or (block.tag in HEADINGS and is_heading(block)))
         ]
 
     @cached_property
@@ -122,30 +137,41 @@ class View:
 
     @property
     def is_given(self) -> bool:
-        """Whether it is a README, a PDF or a post's body: content with no page round it."""
+        """Whether the content was handed over whole: a README, a PDF, a post's body, or what a recipe selects."""
         return self.content.engine == "given"
+
+    @cached_property
+    def has_furniture(self) -> bool:
+        """Whether it is a whole web page, even if a recipe has named its content."""
+        return not self.fetched.content_only and format_of(self.fetched) == "html"
 
     @cached_property
     def is_readme(self) -> bool:
         """A Markdown or reStructuredText file, or a repo's front page on GitHub."""
-        return format_of(self.fetched) in ("markdown", "rst") if self.is_given else bool(repo_root(self.fetched.url))
+        return (
+            format_of(self.fetched) in ("markdown", "rst")
+            if not self.has_furniture
+            else bool(repo_root(self.fetched.url))
+        )
 
     @cached_property
     def is_in_docs(self) -> bool:
         is_generated = _DOCS_GENERATOR.search(self.meta.get("generator", "").lower())
         is_placed = _DOCS_HOST.match(self.host) or _DOCS_PATH.search(self.path)
-        return bool(is_generated or is_placed or "TechArticle" in self.schema_types) and not _BLOG_PATH.search(self.path)
+        return bool(is_generated or is_placed) and not _BLOG_PATH.search(self.path)
 
     @cached_property
     def is_substack(self) -> bool:
         if self.fetched.headers.get("x-served-by", "").lower() == "substack" or self.host.endswith(".substack.com"):
             return True
         # Posts copied to other sites keep their images on Substack's servers, but not this hint to connect there.
-        return any(link.get("href", "").rstrip("/") == SUBSTACK_CDN for link in self.tree.iterfind("head/link"))
+        return bool(_CONNECTS_TO_SUBSTACK(self.tree))
 
     def is_outbound(self, href: str) -> bool:
-        host = host_of(href)
-        return bool(host) and site_of_host(host) not in self.sites
+        origin = href[: href.find("/", len("https://")) + 1] or href
+        if origin not in self._outbound:
+            self._outbound[origin] = (site := site_name(origin)) != "" and site not in self.sites
+        return self._outbound[origin]
 
     def has(self, *tags: str) -> bool:
         return next(self.tree.iter(*tags), None) is not None

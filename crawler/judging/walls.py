@@ -131,20 +131,12 @@ def _paywall(view: View) -> Judgement | None:
     if view.is_substack and any(each.get("aria-label") == "Paywall" for each in view.tree.iter("div")):
         return _found("paywall", "A paywall follows the preview", view)
     last = view.prose[-1] if view.prose else None
-    end = next((index for index in reversed(view.kept) if view.blocks[index] is last), 0)
+    end = next((index for index in reversed(view.kept) if view.blocks[index] is last), 0) if last else 0
     after = view.blocks[max(end - BLOCKS_BEFORE_ITS_END, 0) : end + BLOCKS_AFTER_A_TEASER]
     after = [block for block in after if not block.hidden and block.region not in ("nav", "header", "footer")]
     is_short = view.prose_chars < view.options.max_teaser_chars
-    # Every long page comes this way, so plain searches narrow the blocks down first.
-    offers = [
-        each
-        for each in after
-        if "ubscri" in each.text
-        or "ember" in each.text
-        or "trial" in each.text
-        or "abonn" in each.text
-        or "%" in each.text
-    ]
+    # Every long page comes this way, so a plain search narrows the blocks down first.
+    offers = [block for block in after if len(block.text) <= MAX_NOTICE_CHARS and wording.OFFER_WORD.search(block.text)]
     if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(after, wording.PAYWALL_TEXT)):
         return _found("paywall", f'Its text ends at "{said}"', view)
     if view.prose_chars < view.options.max_teaser_chars / 2:
@@ -190,7 +182,7 @@ def wall(view: View) -> Judgement | None:
     if not 200 <= view.fetched.status < 300:
         return _failed(view)
     if view.is_given:
-        return None
+        return _paywall(view) if view.has_furniture else None
     if "linkedin" in view.sites:
         address = f"{view.fetched.url} {view.content.metadata.canonical} {view.meta.get('og:url')}"
         if "/pulse/" in address and "/authwall" not in address and view.prose_chars >= MIN_NOTE_CHARS:

@@ -23,12 +23,14 @@ NOT_FOUND_TITLE = re.compile(
     r"(?:cette )?page (?:est )?(?:introuvable|non trouvée|n.existe pas)|"
     r"p[aá]gina (?:no|não|non) (?:encontrada|trovata)|pagina niet gevonden|sidan (?:hittades inte|kunde inte hittas)|"
     r"(?:strona nie (?:została )?znaleziona|nie znaleziono strony)|sayfa bulunamadı|страница не найдена|"
-    r"(?:页面|頁面|网页)(?:不存在|未找到|找不到了?)|找不到(?:页面|頁面|网页)|(?:お探しの)?ページ[がは]見つかりません(?:でした)?|"
+    r"(?:页面|頁面|网页)(?:不存在|未找到|找不到了?)|找不到(?:页面|頁面|网页)|"
+    r"(?:お探しの)?ページ[がは]見つかりません(?:でした)?|"
     r"페이지를 찾을 수 없습니다|الصفحة غير موجودة"
     r")(?:\W*404)?\W*"
 )
 NOT_FOUND_TEXT = _any(
-    r"(?:page|url|post|file) (?:that )?(?:you.{0,30} )?(?:was not found|(?:can.?t|cannot|could ?n.t|could not) be found)",
+    r"(?:page|url|post|file) (?:that )?(?:you.{0,30} )?(?:was not found|"
+    r"(?:can.?t|cannot|could ?n.t|could not) be found)",
     r"(?:page|url) (?:that )?(?:you.{0,30} )?(?:does ?n.t exist|does not exist|no longer exists)",
     r"(?:can.?t|cannot|could ?n.t|could not) (?:seem to )?find (?:the|that|this) page|nothing was found at this",
     r"seite.{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)|page.{0,40}(?:n.existe (?:pas|plus)|introuvable)",
@@ -43,7 +45,8 @@ BOT_TITLE = _any(
     r"just a moment|one moment,? please|attention required|one more step|access (?:to this page has been )?denied",
     r"are you (?:a )?(?:robot|human)|(?:human|bot|additional|browser) verification(?: required)?|robot check",
     r"(?:vercel )?security check(?:point)?|pardon our interruption|making sure you.re not a bot|ddos-guard|captcha",
-    r"request (?:rejected|blocked)|you have been blocked|client challenge|checking your browser.*|verif\w+ you are human",
+    r"request (?:rejected|blocked)|you have been blocked|client challenge|"
+    r"checking your browser.*|verif\w+ you are human",
     r"nur einen moment|zugriff verweigert|sicherheits(?:über)?prüfung|un instant|accès refusé|un momento|um momento",
     r"acc?ess?o (?:denegado|negado|negato)|один момент|доступ (?:запрещ[её]н|ограничен)|вы не робот",
     r"请稍候|安全验证|人机验证|访问验证|しばらくお待ちください",
@@ -61,7 +64,8 @@ LOGIN_TITLE = re.compile(
     r"(?:(?:please|member|members|customer|user|account|secure) )?"
     r"(?:log ?[io]n|sign[ -]?(?:in|on|up)|authenti\w+ required)(?: (?:to|or|with|required|page)\b.{0,50})?\W*|"
     r"(?:anmeld(?:en|ung)|einloggen|connexion|se connecter|connectez-vous|identifiez-vous|iniciar? sesión|"
-    r"inicio de sesión|acceder|entrar|iniciar sessão|accedi|inloggen|logga in|zaloguj się|logowanie|giriş yap|вход|войти|"
+    r"inicio de sesión|acceder|entrar|iniciar sessão|accedi|inloggen|logga in|"
+    r"zaloguj się|logowanie|giriş yap|вход|войти|"
     r"авторизация|(?:用户)?登[录入錄]|ログイン|로그인|تسجيل الدخول)\W*"
 )
 LOGIN_PATH = re.compile(r"(?:^|[/_.-])(?:log[_-]?[io]n|sign[_-]?in|authwall|sso|anmelden|connexion)(?:$|[/_.])")
@@ -79,19 +83,23 @@ PAYWALL_CERTAIN = _any(
     r"keep reading with a \d+-day free trial|the author made this story available to medium members",
     r"il vous reste [\d.,]+ ?% de cet article|(?:la )?suite (?:de cet article )?est réservée aux abonnés",
 )
+OFFER_WORD = re.compile(r"bscriber|mber|trial|bonn|%")  # one of these is in each of the above
 PAYWALL_TEXT = _any(
     r"(?:subscribe|register|sign up|upgrade|join|subscription|become a \w+|create an? (?:free )?account)\b.{0,40}"
-    r"to (?:continue|keep) reading",
+    r"to (?:continue|keep) reading(?! and get access to the full archive)",  # that is WordPress's, on free posts
     r"^to (?:read|unlock|access|view) (?:the (?:full|rest of th\w+|entire|whole)|this) (?:story|article|post)",
-    r"(?:subscri|sign (?:in|up)|log ?in|regist|member).{0,40} to (?:read|unlock|access|view) (?:the (?:full|rest)|this)",
+    r"(?:subscri|sign (?:in|up)|log ?in|regist|member).{0,40} to (?:read|"
+    r"unlock|access|view) (?:the (?:full|rest)|this)",
     r"to (?:continue|keep) reading\W.{0,40}(?:subscri|sign|log ?in|register)|subscribe to (?:read|unlock|continue)",
     r"(?:continue|keep) reading (?:\w+ \w+ )?with an? .{0,30}(?:subscription|membership|account)",
     r"already an? (?:paid )?(?:subscriber|member)\?|(?:subscribers?|members?)[ -]only (?:story|article|content)",
     r"(?:reached|used) (?:all )?(?:your|the) .{0,30}(?:limit|free (?:articles|stories))|unlock (?:this|the full) ",
     r"bereits (?:\w+-)?abonnent|weiterlesen mit|(?:jetzt|sofort|können sie|um) weiter(?:zu)?lesen|nur für abonnenten",
-    r"(?:artikel|beitrag) (?:jetzt )?freischalten|exklusiv für (?:\w+ )?abonnent|sie haben (?:bereits|schon) ein .{0,20}abo",
+    r"(?:artikel|beitrag) (?:jetzt )?freischalten|exklusiv für (?:\w+ )?abonnent|"
+    r"sie haben (?:bereits|schon) ein .{0,20}abo",
     r"réservée? (?:aux|à nos) abonnés|déjà abonné|abonnez-vous pour (?:lire|continuer)|pour lire la suite",
-    r"(?:exclusivo|solo|sólo) para (?:suscriptores|assinantes)|para (?:seguir|continuar) le(?:y)?endo|ya eres suscriptor",
+    r"(?:exclusivo|solo|sólo) para (?:suscriptores|assinantes)|para (?:seguir|"
+    r"continuar) le(?:y)?endo|ya eres suscriptor",
     r"já é assinante|riservato agli abbonati|sei già abbonato|per continuare a leggere|al abonnee|alleen voor abonnees",
     r"только (?:для )?подписчик|订阅后(?:继续|可)?阅读|付费(?:后)?阅读|(?:有料)?会員限定(?:記事|です)|続きを読むには",
 )

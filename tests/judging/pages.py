@@ -48,7 +48,8 @@ def paragraphs(count, seed=0):
 
 
 def bare(title, body, head=""):
-    return f'<!doctype html><html><head><meta charset="utf-8"><title>{title}</title>{head}</head><body>{body}</body></html>'
+    head = f'<meta charset="utf-8"><title>{title}</title>{head}'
+    return f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"
 
 
 def page(title, main, head="", after=""):
@@ -105,7 +106,8 @@ def pdf(*pages, title="", author="", date="", trailer=""):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{each}\nendobj\n"
     size = len(objects) + 1
-    end = f"xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R/Info 4 0 R{trailer}>>\nstartxref\n{len(body)}\n%%EOF"
+    trailer = f"<</Size {size}/Root 1 0 R/Info 4 0 R{trailer}>>"
+    end = f"xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{len(body)}\n%%EOF"
     return (body + end).encode("latin-1")
 
 
@@ -135,7 +137,8 @@ def verdicts(document):
 def _comment(number):
     byline = f"{link(f'user?id=u{number}', f'u{number}')} {link(f'item?id=10{number}', f'{number} hours ago')}"
     reply = link(f"reply?id=10{number}", "reply")
-    return f'<tr class="athing comtr"><td><div>{byline}</div><div class="commtext">{sentences(3, number)}</div><p>{reply}</p></td></tr>'
+    said = f'<div class="commtext">{sentences(3, number)}</div>'
+    return f'<tr class="athing comtr"><td><div>{byline}</div>{said}<p>{reply}</p></td></tr>'
 
 
 SIGN_IN = (

@@ -66,16 +66,22 @@ SAME = {
         "https://journal.example/doi/full/10.1016/S0140-6736(20)30183-5",
     ],
     ("dataset", "doi:10.5281/zenodo.12"): ["https://doi.org/10.5281/zenodo.12"],
-    ("model", "hf:acme/lantern-1.5"): ["https://hf.co/Acme/Lantern-1.5", "https://huggingface.co/acme/lantern-1.5/tree/main"],
+    ("model", "hf:acme/lantern-1.5"): [
+        "https://hf.co/Acme/Lantern-1.5",
+        "https://huggingface.co/acme/lantern-1.5/tree/main",
+    ],
     ("dataset", "hf:datasets/acme/logs"): ["https://huggingface.co/datasets/acme/logs/viewer/default?row=1"],
     ("space", "hf:spaces/acme/demo"): ["https://huggingface.co/spaces/acme/demo"],
     ("dataset", "kaggle:datasets/acme/logs"): ["https://www.kaggle.com/datasets/Acme/logs/versions/3"],
     ("model", "kaggle:models/acme/lantern"): ["https://kaggle.com/models/acme/lantern/pyTorch/small/2"],
     ("competition", "kaggle:competitions/logs"): ["https://www.kaggle.com/c/logs/overview"],
-    ("model", "ollama:library/lantern"): ["https://ollama.com/library/Lantern", "https://ollama.com/library/lantern:latest"],
+    ("model", "ollama:library/lantern"): [
+        "https://ollama.com/library/Lantern",
+        "https://ollama.com/library/lantern:latest",
+    ],
     ("model", "ollama:library/lantern:8b"): ["https://ollama.com/library/lantern:8b"],
     ("pdf", "pdf:https://example.org/A.PDF"): ["https://example.org/A.PDF?utm_source=x#page=3"],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("identity", SAME)
@@ -136,10 +142,16 @@ def test_trackers_are_unwrapped(url):
     ("url", "expected"),
     [
         ("https://substack.com/redirect/0a-1b?j=READER", "https://substack.com/redirect/0a-1b"),
-        ("https://a.us1.list-manage.com/track/click?u=1&id=2&e=READER", "https://a.us1.list-manage.com/track/click?u=1&id=2"),
-        ("https://substack.com/app-link/post?post_id=2&token=READER&r=READER", "https://substack.com/app-link/post?post_id=2"),
+        (
+            "https://a.us1.list-manage.com/track/click?u=1&id=2&e=READER",
+            "https://a.us1.list-manage.com/track/click?u=1&id=2",
+        ),
+        (
+            "https://substack.com/app-link/post?post_id=2&token=READER&r=READER",
+            "https://substack.com/app-link/post?post_id=2",
+        ),
     ],
-)  # fmt: skip
+)
 def test_opaque_trackers_lose_the_readers_token(url, expected):
     assert unwrap(url) == expected
     assert not identifies_reader(expected)

@@ -27,7 +27,7 @@ from tests.judging.pages import (
     repo,
     sentences,
     stories,
-)  # fmt: skip
+)
 
 DATED = '<meta property="article:published_time" content="2026-03-02T10:00:00Z">'
 NOTE = f"<p>{sentences(4)}</p>"
@@ -163,30 +163,43 @@ KEPT = {
     "a short note": post("A note", NOTE),
     "one plain paragraph": f"<html><body><p>{sentences(1)}</p></body></html>",
     "a note in Chinese": post("随笔", "<p>今天把队列的上限调高了，夜里的积压终于消失了，明天再看看图表。</p>"),
-    "a poem": post("Night", "<p>" + "<br>".join(["the queue grows long", "the disk is slow", "we wait till dawn"] * 3) + "</p>"),
-    "a table": post("Limits", "<table>" + "".join(f"<tr><td>limit {n}</td><td>{n} MB</td></tr>" for n in range(9)) + "</table>"),
+    "a poem": post(
+        "Night", "<p>" + "<br>".join(["the queue grows long", "the disk is slow", "we wait till dawn"] * 3) + "</p>"
+    ),
+    "a table": post(
+        "Limits", "<table>" + "".join(f"<tr><td>limit {n}</td><td>{n} MB</td></tr>" for n in range(9)) + "</table>"
+    ),
     "a note with the script notice": post("A note", NOTE, after=SCRIPT_NOTICE),
     "a note beside a sign-in box": post("A note", NOTE, after=f"<aside>{SIGN_IN}</aside>"),
     "a note under a cookie notice": post("A note", NOTE, after=COOKIES),
     "a note with related posts": post("A note", NOTE, after=f"<section><h2>Related</h2>{cards(3, 1)}</section>"),
     "a note with a captcha for comments": post("A note", NOTE, after='<form><div class="g-recaptcha"></div></form>'),
-    "a note about captchas": post("Are you a robot?", "<p>Sites ask you to verify you are human far too often.</p>" + NOTE),
+    "a note about captchas": post(
+        "Are you a robot?", "<p>Sites ask you to verify you are human far too often.</p>" + NOTE
+    ),
     "a note about a challenge's code": post("Just a moment...", "<pre>window._cf_chl_opt = {}</pre>" + NOTE, DATED),
     "a note about paywalls": post("On paywalls", NOTE + "<p>Nobody likes to see “Subscribe to continue reading”.</p>"),
     "a note about 404s": post("How to fix 404 Not Found in nginx", NOTE),
-    "a note about cookies": post("Cookies", "<p>A cookie is sent back with every request to its site.</p>" + NOTE, after=COOKIES),
+    "a note about cookies": post(
+        "Cookies", "<p>A cookie is sent back with every request to its site.</p>" + NOTE, after=COOKIES
+    ),
     "a note about logins": post("Sign in with a passkey", NOTE + SIGN_IN),
     "a note about scripts": post("No scripts", "<p>This blog works without JavaScript, and always will.</p>" + NOTE),
-    "a paid article that is whole": post("Rents", paragraphs(9), schema(**{"@type": "Article", "isAccessibleForFree": False})),
+    "a paid article that is whole": post(
+        "Rents", paragraphs(9), schema(**{"@type": "Article", "isAccessibleForFree": False})
+    ),
     "a free post that asks for subscribers": post(
         "Rents", paragraphs(3) + "<p>Thanks for reading! Subscribe for free to receive new posts.</p>"
     ),
-    "an article round a video": post("A talk", '<iframe src="https://www.youtube.com/embed/x"></iframe>' + paragraphs(4)),
+    "an article round a video": post(
+        "A talk", '<iframe src="https://www.youtube.com/embed/x"></iframe>' + paragraphs(4)
+    ),
     "a link-heavy essay": post("On queues", CITED),
     "a link-heavy essay in a weekly newsletter": post("Weekly #12: On queues", CITED),
     "an essay with references": post(
         "On queues",
-        paragraphs(3) + "<h2>References</h2>"
+        paragraphs(3)
+        + "<h2>References</h2>"
         + bullets(f"{link(f'https://journal{n}.example/{n}', TITLES[n])}. {sentences(2, n)}" for n in range(8)),
     ),
     "a guide to tools": post("The 6 best profilers", paragraphs(1) + stories(6)),
@@ -200,7 +213,7 @@ KEPT = {
         f"<div>{bullets(link(f'/docs/{n}-{m}', TITLES[n]) for n in range(8) for m in range(5))}</div>"
         f"<div><h1>Retries</h1>{paragraphs(2)}</div>",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", KEPT)
@@ -218,24 +231,33 @@ INDEXES = {
     "three long excerpts": page("Notes", cards(3, 12)),
     "an introduction and cards": page("Notes", f"<h1>Notes</h1>{NOTE}{cards(8)}"),
     "cards that end in a link": page(
-        "Noticias", "".join(f"<div><h3>{TITLES[n]}</h3>{paragraphs(1, n)}{link(f'/n/{n}', 'Leer más')}</div>" for n in range(5))
+        "Noticias",
+        "".join(f"<div><h3>{TITLES[n]}</h3>{paragraphs(1, n)}{link(f'/n/{n}', 'Leer más')}</div>" for n in range(5)),
     ),
     "cards inside links": page(
-        "Notes", "".join(link(f"/n/{n}", f"<div>{_dated(n)}</div><h3>{TITLES[n]}</h3>{paragraphs(1, n)}") for n in range(5))
+        "Notes",
+        "".join(link(f"/n/{n}", f"<div>{_dated(n)}</div><h3>{TITLES[n]}</h3>{paragraphs(1, n)}") for n in range(5)),
     ),
     "cards under empty links": page(
-        "Notes", "".join(f"<article><h2>{TITLES[n]}</h2>{paragraphs(1, n)}{link(f'/n/{n}', '')}</article>" for n in range(5))
+        "Notes",
+        "".join(f"<article><h2>{TITLES[n]}</h2>{paragraphs(1, n)}{link(f'/n/{n}', '')}</article>" for n in range(5)),
     ),
     "short titles in Chinese": page("归档", bullets(link(f"/p/{n}", f"队列的第{n}个故事") for n in range(10))),
     "a shop's shelf": page(
         "Kettles",
         "<h1>Kettles</h1><div>24 products</div><div>Sort by</div>"
-        + "".join(f"<div>{link(f'/products/k{n}', f'Steel kettle, {n} litres')}<div>€{n}9.00</div></div>" for n in range(24)),
+        + "".join(
+            f"<div>{link(f'/products/k{n}', f'Steel kettle, {n} litres')}<div>€{n}9.00</div></div>" for n in range(24)
+        ),
     ),
     "an index with a hidden sign-in box": page("Notes", cards(6, 0), after=f"<div hidden>{SIGN_IN}</div>"),
-    "a directory listing": bare("Index of /files", "<h1>Index of /files</h1><pre>" + "".join(
-        f"{link(f'f{n}.txt', f'f{n}.txt')}   2026-03-02 10:00   4K\n" for n in range(9)) + "</pre>"),
-}  # fmt: skip
+    "a directory listing": bare(
+        "Index of /files",
+        "<h1>Index of /files</h1><pre>"
+        + "".join(f"{link(f'f{n}.txt', f'f{n}.txt')}   2026-03-02 10:00   4K\n" for n in range(9))
+        + "</pre>",
+    ),
+}
 
 
 @pytest.mark.parametrize("name", INDEXES)

@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pytest
 
@@ -54,10 +55,12 @@ def test_a_round_up_from_the_substack_api_is_a_digest():
     "promotion",
     [
         f"<h3>{link('https://ads.example/offer', 'Faster builds today (Sponsor)')}</h3>{paragraphs(1)}",
-        f"<h2>Together with Acme</h2><p>{link('https://ads.example/offer', 'Try Acme')} - {sentences(2)}</p><h2>News</h2>",
+        f"<h2>Together with Acme</h2><p>{link('https://ads.example/offer', 'Try Acme')} "
+        f"- {sentences(2)}</p><h2>News</h2>",
         f"<h3>{link('https://ads.example/offer', 'Faster builds today')}</h3><p>{sentences(2)} <i>Sponsored</i></p>",
         f"<h2>Jobs</h2><ul><li>{link('https://jobs.example/1', 'Engineer in Lyon')}</li></ul><h2>News</h2>",
-        f"<p>{link('https://mail.example/v/1', 'View in browser')} | {link('https://forms.example/a', 'Advertise')}</p>",
+        f"<p>{link('https://mail.example/v/1', 'View in browser')} | "
+        f"{link('https://forms.example/a', 'Advertise')}</p>",
     ],
 )
 def test_promotion_is_no_entry(promotion):
@@ -79,6 +82,24 @@ def test_contents_and_standing_repos_are_left_out():
     document = judge(issue_with_standing_repos())
     assert entries(document) == EXPECTED
     assert [(each.verdict, each.reason) for each in document.repos] == [("rejected", "link_position")] * 6
+
+
+def test_a_heading_that_links_the_issue_itself_is_no_story():
+    masthead = f"<h2>{link('https://archive.example/41', 'This week in queues')}</h2>"
+    assert entries(judge(post("Issue #41", masthead + FORMS["bold links over blurbs"]), "")) == EXPECTED
+
+
+@pytest.mark.parametrize("base", ["", "http://127.0.0.1:8000", "http://127.0.0.1:9000", "https://one.example"])
+@pytest.mark.parametrize("form", ["linked headings", "bullets", "bold links over blurbs"])
+def test_an_issue_whose_stories_are_all_on_one_site(base, form):
+    body = re.sub(r"https://source\d\.example", base, FORMS[form])
+    found = entries(judge(post("Field Notes Weekly #41", paragraphs(1) + body), "http://127.0.0.1:8000/41"))
+    assert [url for _, _, url in found] == [f"{base or 'http://127.0.0.1:8000'}/2026/story-{n}" for n in range(5)]
+
+
+def test_an_archive_of_issues_is_an_index():
+    issues = "".join(f"<h2>{link(f'/weekly/{n}', f'Weekly #{n}')}</h2><p>{sentences(2, n)}</p>" for n in range(6))
+    assert reason(judge(post("Field Notes Weekly in 2026", issues))) == "index"
 
 
 def test_a_digest_is_no_list():

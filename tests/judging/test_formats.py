@@ -71,7 +71,8 @@ def test_restructured_text_reads_no_file(tmp_path):
 
 
 def test_sphinx_markup_loses_no_text():
-    text = f"{TEXT}\n\n.. code-block:: python\n   :caption: Example\n\n   retry(times=3)\n\n.. seealso::\n\n   The :class:`Queue` type.\n"
+    code = ".. code-block:: python\n   :caption: Example\n\n   retry(times=3)"
+    text = f"{TEXT}\n\n{code}\n\n.. seealso::\n\n   The :class:`Queue` type.\n"
     found = judge(text, headers=typed("text/x-rst")).text
     assert "retry(times=3)" in found
     assert "The Queue type." in found

@@ -39,7 +39,8 @@ FORMS = {
     "a link on a nested bullet": each("- **{name}** - {about}\n  - [Code]({url})\n"),
     "reference links": each("- [{name}][{slug}] - {about}\n") + "\n" + each("[{slug}]: {url}\n"),
     "a table": "| Name | Licence | About |\n|-|-|-|\n" + each("| [{name}]({url}) | MIT | {about} |\n"),
-    "a table with a link column": "| # | Tool | What | Code |\n|-|-|-|-|\n" + each("| 1 | {name} | {about} | [link]({url}) |\n"),
+    "a table with a link column": "| # | Tool | What | Code |\n|-|-|-|-|\n"
+    + each("| 1 | {name} | {about} | [link]({url}) |\n"),
     "an HTML table": "<table>" + each('<tr><td><a href="{url}">{name}</a></td><td>{about}</td></tr>') + "</table>",
     "linked headings": each("#### [{name}]({url})\n\n{about}\n\n"),
     "headings with a link below": each("#### {name}\n\n{about}\n\n[GitHub]({url})\n\n"),
@@ -48,12 +49,14 @@ FORMS = {
         "- [Web](https://site.example/)\n- [GitHub]({url})\n</details>\n\n"
     ),
     "a details block each": each('<details><summary><a href="{url}">{name}</a></summary>\n\n{about}\n\n</details>\n\n'),
-    "a folded list": "<details><summary>Click to expand</summary>\n\n" + each("- [{name}]({url}) - {about}\n") + "\n</details>",
+    "a folded list": "<details><summary>Click to expand</summary>\n\n"
+    + each("- [{name}]({url}) - {about}\n")
+    + "\n</details>",
     "paragraphs": each("[{name}]({url}) - {about}\n\n"),
     "paragraphs under their links": each("**[{name}]({url})**\n\n{about}\n\n"),
     "lines of one paragraph": each("[{name}]({url}) - {about}  \n"),
     "definitions": "<dl>" + each('<dt><a href="{url}">{name}</a></dt><dd>{about}</dd>') + "</dl>",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -119,7 +122,8 @@ def test_what_surrounds_the_entries_is_not_taken():
         + each("- [{name}]({url}) - {about}\n")
         + "- [Dogwood](https://dogwood.example/) - Bindings for [libfoo](https://github.com/x/libfoo).\n"
         "- [Elm](https://github.com/x/advert) - Fast. (Sponsored)\n\n"
-        "## Contributing\n\nOpen [an issue](https://github.com/curator/the-list/issues). See [rules](CONTRIBUTING.md).\n\n"
+        "## Contributing\n\nOpen [an issue](https://github.com/curator/the-list/issues). "
+        "See [rules](CONTRIBUTING.md).\n\n"
         "## Acknowledgements\n\n- [Generator](https://github.com/x/generator)\n"
     )
     document = as_list(text)
