@@ -46,6 +46,25 @@ def middle(costs: list[Cost]) -> Cost:
     return Cost(*(median(getattr(cost, name) for cost in costs) for name in Cost.__slots__))
 
 
+def one_by_one(paths: list[Path], folder: Path) -> tuple[dict[str, Cost], dict[str, Cost]]:
+    ours: list[Cost] = []
+    theirs: dict[str, list[Cost]] = {name: [] for name in PEERS}
+    for path in paths:
+        ours.append(cost_of(*WINNOW, "extract", path, folder=folder))
+        for name, flags in PEERS.items():
+            theirs[name].append(cost_of(*TRAFILATURA, *flags, folder=folder, stdin=path))
+    return {"winnow extract": middle(ours)}, {name: middle(costs) for name, costs in theirs.items()}
+
+
+def all_at_once(folder: Path, processes: int) -> tuple[dict[str, Cost], dict[str, Cost]]:
+    ours = (*WINNOW, "extract", "-o", "out.jsonl", "-j", processes)
+    peer = (*TRAFILATURA, "--input-dir", "pages", "--parallel", processes)
+    return (
+        {f"winnow extract {each}": cost_of(*ours, each, folder=folder) for each in ("pages", "pages.warc.gz")},
+        {name: cost_of(*peer, "-o", f"out{len(flags)}", *flags, folder=folder) for name, flags in PEERS.items()},
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True, help="the folder of labelled sets")
@@ -56,20 +75,10 @@ def main() -> None:
     pages = read_set(arguments.corpus, "wcxb")
     pages = random.Random(0).sample(pages, min(arguments.pages, len(pages)))
     with TemporaryDirectory() as name:
-        folder, processes = Path(name), arguments.processes
+        folder = Path(name)
         paths = write_inputs(pages, folder)
-        print(f"{len(paths)} pages, {processes} processes (trafilatura reads no WARC, so both are held to its folder)")
-        peer = (*TRAFILATURA, "--input-dir", "pages", "--parallel", processes)
-        ours = (*WINNOW, "extract", "-o", "out.jsonl", "-j", processes)
-        show(
-            {f"winnow extract {each}": cost_of(*ours, each, folder=folder) for each in ("pages", "pages.warc.gz")},
-            {name: cost_of(*peer, "-o", f"out{len(flags)}", *flags, folder=folder) for name, flags in PEERS.items()},
-        )
-        singles: dict[str, list[Cost]] = {name: [] for name in ("winnow extract", *PEERS)}
-        for path in paths[: arguments.single]:
-            singles["winnow extract"].append(cost_of(*WINNOW, "extract", path, folder=folder))
-            for name, flags in PEERS.items():
-                singles[name].append(cost_of(*TRAFILATURA, *flags, folder=folder, stdin=path))
+        one_by_one(paths[:1], folder)  # fills the caches
         print(f"One file, whole process, median of {arguments.single}")
-        medians = {name: middle(costs) for name, costs in singles.items()}
-        show({"winnow extract": medians.pop("winnow extract")}, medians)
+        show(*one_by_one(paths[: arguments.single], folder))
+        print(f"{len(paths)} pages, {arguments.processes} processes; trafilatura reads no WARC, so it has the folder")
+        show(*all_at_once(folder, arguments.processes))

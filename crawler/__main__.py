@@ -3,6 +3,7 @@
 
 def main() -> None:
     # Spawned workers import this module again, and need none of these.
+    import gc
     import os
     import sys
 
@@ -10,6 +11,7 @@ def main() -> None:
     from crawler.cli.direct import run_directly
 
     if (status := run_directly(sys.argv[1:])) is not None:
+        gc.freeze()  # or the interpreter would search every module for garbage on its way out
         sys.exit(status)
     from scrapy.cmdline import execute
 

@@ -1,6 +1,7 @@
 """The web address that a saved page came from, as far as the page itself says."""
 
 import re
+from itertools import chain
 
 from crawler.addresses.canonical import resolve
 from crawler.extraction.parsing import Element
@@ -17,8 +18,8 @@ def saved_address(tree: Element, body: bytes | str) -> str:
     noted = SAVED_FROM.search(start.decode("latin-1") if isinstance(start, bytes) else start)
     if noted and (address := resolve(noted[1], noted[1])):
         return address
-    claims = [link.get("href") for link in tree.iter("link") if link.get("rel", "").strip().lower() == "canonical"]
-    claims += [meta.get("content") for meta in tree.iter("meta") if meta.get("property") == "og:url"]
-    addresses = (resolve(claim, claim) for claim in claims if claim)
+    canonical = (link.get("href") for link in tree.iter("link") if link.get("rel", "").strip().lower() == "canonical")
+    shared = (meta.get("content") for meta in tree.iter("meta") if meta.get("property") == "og:url")
+    addresses = (resolve(claim, claim) for claim in chain(canonical, shared) if claim)
     # Many sites give their home page as every page's address.
     return next((address for address in addresses if address and not HOME_PAGE.fullmatch(address)), "")

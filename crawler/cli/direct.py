@@ -1,6 +1,7 @@
 """Running a command without Scrapy, which takes longer to import than a page takes to extract."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from crawler.version import VERSION
 
 COMMANDS = ("extract", "export", "report")
 SCRAPY_OPTIONS = ("--logfile", "-L", "--loglevel", "--nolog", "--profile", "--pidfile", "--pdb")
+# Imports and pages make many objects and few cycles. At the default of 700, collecting takes a twentieth of the time.
+ALLOCATIONS_PER_COLLECTION = 100_000
 INTERRUPTED, PIPE_CLOSED = 130, 141
 OVERVIEW = f"""Winnow {VERSION} turns web addresses into clean JSON Lines.
 
@@ -34,6 +37,7 @@ def run_directly(words: list[str]) -> int | None:
         return 0
     if name not in COMMANDS or any(word.startswith(SCRAPY_OPTIONS) for word in words):
         return None
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     command = import_module(f"crawler.cli.{name}")
     parser = argparse.ArgumentParser(f"winnow {name}", f"%(prog)s {command.SYNTAX}", command.__doc__)
     command.add_arguments(parser)
