@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 from w3lib.encoding import html_to_unicode
@@ -12,7 +13,7 @@ from crawler.extraction.alignment import coverage, words
 from crawler.extraction.metadata.declared import Declared, read_declared
 from crawler.extraction.metadata.title import find_title
 from crawler.extraction.model import tokens
-from crawler.extraction.model.features import features_of, page_tokens
+from crawler.extraction.model.features import features_of, page_rows
 from crawler.extraction.model.network import PAGE_TYPES
 from crawler.extraction.model.outline import Array, outline_of
 from crawler.extraction.options import ExtractionOptions
@@ -42,19 +43,21 @@ def read_html(html: str, url: str) -> Reading:
     return Reading(walked, declared, find_title(walked.blocks, declared)[1])
 
 
-def common_tokens(readings: Iterable[tuple[str, Reading]]) -> tuple[list[bytes], list[bytes]]:
-    """The two vocabularies, from pages with the names of their sites."""
-    seen: tuple[set[tuple[str, bytes]], ...] = (set(), set())
+def vocabularies_of(readings: Iterable[tuple[str, Reading]]) -> list[tokens.Vocabulary]:
+    """Those of names and of words, from pages with the names of their sites."""
+    names: set[tuple[str, int]] = set()
+    words: set[tuple[str, int]] = set()
     for site, reading in readings:
-        names, _, openings = page_tokens(reading.walked, reading.declared, outline_of(reading.walked))
-        for pairs, found in zip(seen, (names, tokens.word_tokens(openings)), strict=True):
-            pairs.update((site, token) for token in set(found))
+        name_rows, _, openings = page_rows(reading.walked, reading.declared, outline_of(reading.walked))
+        names.update(zip(repeat(site), name_rows.keys[:-1].tolist()))
+        words.update(zip(repeat(site), openings.keys[:-1].tolist()))
 
-    def common(pairs: set[tuple[str, bytes]], least: int) -> list[bytes]:
-        sites = Counter(token for _, token in pairs if token != tokens.SEPARATOR)
-        return [b"\1", b"\2", tokens.SEPARATOR, *sorted(token for token, count in sites.items() if count >= least)]
+    def common(seen: set[tuple[str, int]], least: int) -> tokens.Vocabulary:
+        sites = Counter(key for _, key in seen)
+        keys = sorted((key for key in sites if sites[key] >= least), key=lambda key: (-sites[key], key))
+        return tokens.Vocabulary(np.array([tokens.NOTHING, tokens.UNKNOWN, *keys], np.uint64))
 
-    return common(seen[0], MIN_SITES), common(seen[1], 2 * MIN_SITES)
+    return [common(names, MIN_SITES), common(words, 2 * MIN_SITES)]
 
 
 def labels_for(page: Page, reading: Reading) -> tuple[Array, Array]:

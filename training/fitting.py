@@ -22,22 +22,26 @@ class Plan:
     name_width: int = 24
     word_width: int = 16
     rounds: int = 2
-    epochs: int = 16
+    epochs: int = 8
     pages_per_step: int = 8
-    rate: float = 4e-3
-    decay: float = 0.05
+    rate: float = 2e-3
+    decay: float = 0.1
     dropout: float = 0.1
-    name_dropout: float = 0.2
-    word_dropout: float = 0.2
+    name_dropout: float = 0.3
+    word_dropout: float = 0.4
     nameless_share: float = 0.1  # of pages, seen with no class names at all
     size_power: float = 0.7  # a block's weight grows with its words, but short blocks must be right too
-    f1_weight: float = 1.0
+    f1_weight: float = 3.0
+    mix: float = 0.8
+    positive: float = 1.0
+    robust: float = 100.0
     type_weight: float = 0.1
     checked_weight: float = 0.5
     # How often an epoch shows each page of these kinds.
     news: float = 2.0
     plain: float = 0.2
     short: float = 0.2
+    other: float = 1.0
     thinned: float = 0.5
     max_blocks: int = 700  # larger pages are drawn less often, which saves a third of the time
     seed: int = 0
@@ -104,7 +108,7 @@ def _initial_weights(plan: Plan, sample: Features, names: int, words: int) -> di
     for step in range(plan.rounds):
         shapes |= {
             f"{step}_{name}": (parts * width, width)
-            for name, parts in (("up", 3), ("down", 4), ("across", 7), ("out", 1))
+            for name, parts in (("up", 4), ("down", 4), ("across", 7), ("out", 1))
         }
         shapes[f"{step}_page"] = (2 * width + 2 * plan.name_width, width)
     weights = {name: torch.randn(shape) * 0.8 / shape[0] ** 0.5 for name, shape in shapes.items()}
@@ -136,14 +140,17 @@ def _loss(odds: Tensor, types: Tensor, examples: list[Example], plan: Plan) -> T
     def weights(example: Example) -> Any:
         weight = example.sizes**plan.size_power
         # Against the amount of content, so that a short piece on a long page counts in full.
-        scale = 0.8 * (weight * example.labels).sum() + 0.2 * weight.sum() + 10
+        scale = plan.mix * (weight * example.labels).sum() + (1 - plan.mix) * weight.sum() + 10
+        weight = weight * (1 + (plan.positive - 1) * example.labels)
         return example.trust * weight / scale + plan.checked_weight * example.checked / max(example.checked.sum(), 1)
 
     labels, sizes = column([each.labels for each in examples]), column([each.sizes for each in examples])
-    loss = functional.binary_cross_entropy_with_logits(
-        odds, labels, column(list(map(weights, examples))), reduction="sum"
+    losses = functional.binary_cross_entropy_with_logits(
+        odds, labels, column(list(map(weights, examples))), reduction="none"
     )
     pages = torch.from_numpy(np.repeat(np.arange(len(examples)), [len(each.labels) for each in examples]))
+    # Some labelled texts stop halfway. The logarithm keeps such a page from outweighing the rest.
+    loss = (plan.robust * (torch.zeros(len(examples)).index_add(0, pages, losses) / plan.robust).log1p()).sum()
     kept = odds.sigmoid() * sizes
     right, found, wanted = torch.zeros(3, len(examples)).index_add(
         1, pages, torch.stack([kept * labels, kept, sizes * labels])
@@ -160,16 +167,17 @@ def _draws(example: Example, plan: Plan) -> float:
     often = {"news": plan.news, "plain": plan.plain, "short": plan.short, "thinned": plan.thinned}.get(
         example.dataset, 1
     )
-    return often * min(1.0, plan.max_blocks / len(example.labels))
+    often *= plan.other if example.page_type > 0 and example.dataset != "plain" else 1
+    return bool(example.labels.any()) * often * min(1.0, plan.max_blocks / len(example.labels))
 
 
-def fit(examples: list[Example], names: list[bytes], words: list[bytes], plan: Plan) -> dict[str, Array]:
+def fit(examples: list[Example], names: tokens.Vocabulary, words: tokens.Vocabulary, plan: Plan) -> dict[str, Array]:
     torch.manual_seed(plan.seed)
     random.seed(plan.seed)
     rng = np.random.default_rng(plan.seed)
-    weights = _initial_weights(plan, examples[0].features, len(names), len(words))
+    weights = _initial_weights(plan, examples[0].features, len(names.keys), len(words.keys))
     scales = {name: _scale([getattr(each.features, name) for each in examples]) for name in ("blocks", "groups")}
-    is_tag = np.array([token.startswith(b"<") for token in names])
+    is_tag = names.keys & np.uint64(0xFF) == ord("<")
     draws = np.array([_draws(example, plan) for example in examples])
     epochs = (
         np.repeat(np.arange(len(examples)), (draws + rng.random(len(draws))).astype(int)) for _ in range(plan.epochs)

@@ -96,8 +96,11 @@ def plain_page(title: str, parts: list[str], stock: Stock, random: Random) -> st
         some(stock.footers, "© All rights reserved.") + maybe(0.4, " " + links())
     )
     furnished = random.choice((0.0, 0.5, 0.9, 0.9))
+    opening = f"<html><head><title>{escape(title)}</title></head><body>"
+    if random.random() < 0.06:
+        return f"{opening}<table><tr><td>{links()}</td><td>{piece}</td></tr><tr><td>{foot}</td></tr></table>"
     return (
-        f"<html><head><title>{escape(title)}</title></head><body>"
+        opening
         + maybe(furnished, random.choice(HEADERS).format(maybe(0.6, '<a href="/">Home</a>') + links()))
         + piece
         + maybe(furnished / 5, comments())

@@ -1,9 +1,7 @@
 """Chosen blocks as plain text and as Markdown (CommonMark with GFM tables)."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, groupby
 
 from crawler.extraction import marks
 from crawler.extraction.content import Block, Content, Figure, Frame
@@ -12,7 +10,6 @@ from crawler.extraction.tables import table_markdown, table_rows
 
 HEADING_MARKS = {f"h{level}": "#" * level for level in range(1, 7)}
 MAX_INDENTS = 9  # renderers give up on deeper lists and quotes
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff]")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 
 # Where a block stands: the list items and quotes around it, outermost first; its table of data and its cell, or -1.
@@ -24,33 +21,30 @@ def assemble(content: Content, kept: list[int]) -> tuple[str, str]:
     writer = _Writer(content)
     if kept and content.headline is not None and content.headline not in kept:
         # The title is a field of its own, so the text does without it; a Markdown document reads better with it.
-        writer.write("", f"# {writer.heading(replace(content.blocks[content.headline], marked=''))}", ())
+        writer.write("", "# " + writer.heading(Block(marks.printable(content.blocks[content.headline].text), "h1")), ())
     for table, blocks in groupby(_with_figures(content, kept), key=lambda block: writer.place(block.frame)[1]):
         if table >= 0:
             writer.add_table(table, list(blocks))
         else:
             for block in blocks:
                 writer.add_block(block)
-    return _printable("".join(writer.text)), _printable("".join(writer.markdown))
+    text, markdown = "".join(writer.text).strip("\n"), "".join(writer.markdown).strip("\n")
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text, markdown
+    return marks.printable(text), marks.printable(markdown)
 
 
-def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text).strip("\n")
-
-
-def _with_figures(content: Content, kept: list[int]) -> Iterator[Block]:
+def _with_figures(content: Content, kept: list[int]) -> list[Block]:
     blocks = content.blocks
     is_kept = bytearray(len(blocks))
     for index in kept:
         is_kept[index] = 1
     kept_before = [0, *accumulate(is_kept)]
     figures = [figure for figure in reversed(content.figures) if _belongs(figure, blocks, kept_before)]
-    for index in [*sorted(set(kept)), len(blocks)]:
-        while figures and figures[-1].before <= index:
-            figure = figures.pop()
-            yield Block("", "p", frame=figure.frame, marked=figure.marked)
-        if index < len(blocks):
-            yield blocks[index]
+    ordered = list(compress(blocks, is_kept))
+    for figure in figures:  # from the last, so that earlier places stay right
+        ordered.insert(kept_before[figure.before], Block("", "p", frame=figure.frame, marked=figure.marked))
+    return ordered
 
 
 def _belongs(figure: Figure, blocks: list[Block], kept_before: list[int]) -> bool:
@@ -80,6 +74,8 @@ class _Writer:
         self.path: tuple[int, ...] = ()
 
     def place(self, frame: int) -> Place:
+        if frame in self.places:
+            return self.places[frame]
         unplaced = []
         outer = frame
         while outer not in self.places:
@@ -100,10 +96,11 @@ class _Writer:
         return self.places[frame]
 
     def inline(self, block: Block) -> str:
-        return render(block.marked, self.content) if block.marked else escape(block.text)
+        return render(block.marked, block.text, self.content) if block.marked else escape(block.text)
 
     def heading(self, block: Block) -> str:
-        return _CLOSING_HASHES.sub(r"\\\g<0>", self.inline(block).replace("\n", " "))
+        title = self.inline(block).replace("\n", " ")
+        return _CLOSING_HASHES.sub(r"\\\g<0>", title) if title.endswith("#") else title
 
     def add_block(self, block: Block) -> None:
         if block.tag == "pre":
@@ -137,14 +134,14 @@ class _Writer:
     def cell_part(self, block: Block) -> str:
         if block.tag == "pre":
             lines = (marks.span(marks.CODE, line) for line in block.text.split("\n"))
-            return render(marks.BREAK.join(lines), self.content).replace("\n", "<br>")
+            return render(marks.BREAK.join(lines), "", self.content).replace("\n", "<br>")
         return self.inline(block).replace("\n", "<br>")
 
     def write(self, text: str, markdown: str, path: tuple[int, ...]) -> None:
         if not markdown:
             return
         gap = "\n\n"
-        if path or self.path:
+        if path:
             gap, markdown = self.nest(markdown, path)
         self.markdown += (gap, markdown)
         if text:
@@ -153,6 +150,13 @@ class _Writer:
 
     def nest(self, markdown: str, path: tuple[int, ...]) -> tuple[str, str]:
         """The gap before the block, and the block behind its list markers and quote signs."""
+        if len(path) == 1 and "\n" not in markdown and path[0] not in self.indents:  # the usual item, done quickly
+            is_next = (
+                self.path
+                and self.frames[path[0]][0] == "li"
+                and self.frames[self.path[0]][:2] == self.frames[path[0]][:2]
+            )
+            return "\n" if is_next else "\n\n", self.begin(path[0]) + markdown
         begun = [frame for frame in path if frame in self.indents]
         shared = "".join(self.indents[frame] for frame in begun)
         markers = [self.indents[frame] if frame in self.indents else self.begin(frame) for frame in path]

@@ -16,8 +16,8 @@ LIKELY = 0.5
 KEPT, DROPPED = 0.75, 0.1  # the scores that a rule gives
 MAIN_SHARE = 0.8  # of the kept text, held by the main container
 HIDDEN_PAGE_SHARE = 0.5  # with this much of its content hidden, a page is waiting for a script to show it
-# A page with no more scripts than this, and no more blocks outside its content, is plain.
-PLAIN_SCRIPTS, PLAIN_FURNITURE = 3, 40
+# A page is plain if it has no more blocks than this outside its content, and no more ways of naming a container.
+PLAIN_FURNITURE, PLAIN_NAMES = 30, 20
 
 _WHOLES = frozenset({"ul", "ol", "dl", "blockquote", "table"})
 _PARTS = frozenset({"li", "td", "th", "p", "dt", "dd", "caption", "pre", "blockquote"})
@@ -41,7 +41,8 @@ def make_coherent(page: Walker, headline: int | None) -> None:
     holders = [node for node in page.nodes if before[node[1]] - before[node[0]] >= needed and node[2] != "p"]
     main = next((node for node in holders if node[1] - node[0] > 1), page.nodes[-1])
     _keep_structures(page, before, main)
-    if page.scripts <= PLAIN_SCRIPTS and len(blocks) - (main[1] - main[0]) <= PLAIN_FURNITURE:
+    if _is_plain(page, main):
+        _drop_surroundings(blocks, main)
         _keep_plain_markup(page, next((node for node in holders if node[2] == "article"), main))
         _keep([] if headline is None else [blocks[headline]])
 
@@ -95,6 +96,18 @@ def _is_one_piece(page: Walker, start: int, end: int, tag: str, kept: int) -> bo
     if tag == "table" and (start, end) not in page.data_tables:
         return False
     return 2 * kept >= sum(len(block.text) for block in blocks) and all(block.tag in _PARTS for block in blocks)
+
+
+def _is_plain(page: Walker, main: Node) -> bool:
+    if len(page.blocks) - (main[1] - main[0]) > PLAIN_FURNITURE:
+        return False
+    return len({node[3].rstrip("0123456789") for node in page.nodes if node[2] == "div"}) <= PLAIN_NAMES
+
+
+def _drop_surroundings(blocks: list[Block], main: Node) -> None:
+    for block in blocks[main[1] :]:
+        if block.region in ("nav", "footer") or "©" in block.text:
+            block.score = min(block.score, DROPPED)
 
 
 def _keep_plain_markup(page: Walker, main: Node) -> None:

@@ -46,6 +46,7 @@ class Container:
     share: float
     start: int
     end: int
+    body_chars: int
 
 
 @dataclass(slots=True)

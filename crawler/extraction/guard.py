@@ -13,13 +13,13 @@ MAX_PARAGRAPH_LINK_SHARE = 0.5
 MANY_PIECES = ("forum", "listing", "collection")  # page types of which a small part is rightly kept
 
 
-def body_chars(block: Block) -> int:
-    return 0 if block.hidden else len(block.text)
+def _visible_sizes(blocks: list[Block]) -> list[int]:
+    return [0 if block.hidden else len(block.text) for block in blocks]
 
 
 def dominant_container(page: Walker, options: ExtractionOptions) -> Container | None:
     """Descend from `body` while one child has nearly all of its parent's text."""
-    before = [0, *accumulate(map(body_chars, page.blocks))]
+    before = [0, *accumulate(_visible_sizes(page.blocks))]
     if not before[-1] or before[-1] < options.guard_min_body_chars:
         return None
     found: Node | None = None
@@ -35,7 +35,7 @@ def dominant_container(page: Walker, options: ExtractionOptions) -> Container | 
     names = [f"#{name}" for name in element.get("id", "").split()] + [
         f".{name}" for name in element.get("class", "").split()
     ]
-    return Container((tag + "".join(names))[:MAX_LABEL_CHARS], parent_size / before[-1], start, end)
+    return Container((tag + "".join(names))[:MAX_LABEL_CHARS], parent_size / before[-1], start, end, before[-1])
 
 
 def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tuple[list[int], dict[str, Any] | None]:
@@ -43,7 +43,7 @@ def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tupl
     container, blocks = content.container, content.blocks
     if not options.guard or options.engine != "auto" or container is None:
         return kept, None
-    body, kept_chars = sum(map(body_chars, blocks)), sum(len(blocks[index].text) for index in kept)
+    body, kept_chars = container.body_chars, sum([len(blocks[index].text) for index in kept])
     if kept_chars >= options.guard_max_kept_share * body:
         return kept, None
     if sum(content.page_types.get(name, 0.0) for name in MANY_PIECES) > 0.5:

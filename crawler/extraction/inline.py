@@ -22,9 +22,12 @@ _LOOKS_LIKE_TEX = re.compile(r"\\[a-zA-Z]|[_^=]")
 _ACTIVE_IN_TEX = re.compile(r"<(?=[^\s=])|\](?=[(\[:])")
 _BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|[-=:|][-=:| ]*$|\d{1,9}(?=[.)](?: |$)))", re.MULTILINE)
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s()<>\\|`]|&(?=#?\w+;)")
+_TIDY_ADDRESS = re.compile(r"https?://[a-z0-9.-]+/[\w./%?=#+,:@-]*", re.ASCII)  # needs no resolving and no escaping
 _SCHEME = re.compile(r"[^/?#]*:")
 _BACKTICKS = re.compile(r"`+")
-_SPLIT_SPAN = re.compile(r"\0([bi])\0([^\0]*)\0/\0\0\1\0")
+_TOUCHING_SPANS = marks.CLOSE + EDGE
+_SPLIT_SPAN = re.compile(r"\0([bic])\0[^\0]*(?:\0/\0\0\1\0[^\0]*)+")  # one span that an editor wrote as several
+_VERBATIM = (marks.CODE, marks.MATHS)
 
 
 def absolute(href: str, base_url: str) -> str | None:
@@ -71,46 +74,58 @@ def fence_for(code: str, shortest: int) -> str:
 
 
 def _destination(href: str, base_url: str) -> str | None:
-    address = unwrap(absolute(href, base_url) or "")
+    is_tidy = _TIDY_ADDRESS.fullmatch(href)
+    address = unwrap(href if is_tidy else absolute(href, base_url) or "")
     if not address or identifies_reader(address):
         return None
-    return _UNSAFE_IN_ADDRESS.sub(_escape_in_address, address)
+    return address if is_tidy and address is href else _UNSAFE_IN_ADDRESS.sub(_escape_in_address, address)
 
 
 def _escape_in_address(found: re.Match[str]) -> str:
     return "\\" + found[0] if found[0] in "()&" else "".join(f"%{byte:02X}" for byte in found[0].encode())
 
 
-def render(marked: str, content: Content) -> str:
-    """Markdown with a bare newline for each line break."""
-    tokens = _SPLIT_SPAN.sub("\0\\1\0\\2", marked).split(EDGE)
-    out: list[str] = []
+def render(marked: str, text: str, content: Content) -> str:
+    """Markdown with a bare newline for each line break. `text` is the same without its marks."""
+    marked = " ".join(marked.split())
+    if _TOUCHING_SPANS in marked:
+        marked = _SPLIT_SPAN.sub(lambda found: found[0].replace(marks.CLOSE + marks.mark(found[1]), ""), marked)
+    tokens = marked.split(EDGE)
+    needs_escapes = _MAYBE_SPECIAL.search(text)
+    out = [escape(tokens[0]) if needs_escapes else tokens[0]]
     spans: list[tuple[str, int]] = []  # each open mark, and where in `out` its text starts
     verbatim = 0  # open code and maths spans
-    for place, token in enumerate(tokens):
-        if not place & 1:
-            if token:
-                words = " ".join(token.split())
-                text = (" " if token[0].isspace() else "") + words + (" " if words and token[-1].isspace() else "")
-                out.append(text if verbatim else escape(text))
-        elif token == marks.END:
+    for place in range(1, len(tokens), 2):
+        mark, following = tokens[place], tokens[place + 1]
+        if mark == marks.END:
             if spans:
                 opening, start = spans.pop()
-                verbatim -= opening in (marks.CODE, marks.MATHS)
-                if not verbatim and not any(outer[0] == opening[0] for outer, _ in spans):
-                    _close(out, opening, start, next(filter(None, tokens[place + 1 : place + 9 : 2]), " "), content)
-        elif token == marks.LINE:
+                verbatim -= opening in _VERBATIM
+                if not verbatim and not (spans and any(outer[0] == opening[0] for outer, _ in spans)):
+                    _close(out, opening, start, following or _next_text(tokens, place), content)
+        elif mark == marks.LINE:
             out.append(" " if verbatim else "\n")
-        elif token[0] == marks.IMAGE:
-            alt, _, source = token[1:].partition("\n")
+        elif mark[0] == marks.IMAGE:
+            source, _, alt = mark[1:].partition(" ")
             if not verbatim and (address := _destination(source, content.base_url)):
-                out.append(f"![{_escape_prose(alt)}]({address})")
+                out.append(f"![{_escape_prose(marks.printable(alt))}]({address})")
         else:
-            spans.append((token, len(out)))
-            verbatim += token in (marks.CODE, marks.MATHS)
+            spans.append((mark, len(out)))
+            verbatim += mark in _VERBATIM
+        if following:
+            out.append(escape(following) if needs_escapes and not verbatim else following)
     if spans:  # cut by the end of the block
-        return render(marked + marks.CLOSE * len(spans), content)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(out).split("\n"))))
+        return render(marked + marks.CLOSE * len(spans), text, content)
+    markdown = "".join(out).strip()
+    if "  " in markdown or "\n" in markdown:
+        return "\n".join(filter(None, (" ".join(line.split()) for line in markdown.split("\n"))))
+    return markdown
+
+
+def _next_text(tokens: list[str], place: int) -> str:
+    """At a guess, a letter: the worst case for a closing asterisk."""
+    ahead = tokens[place + 1 : place + 9 : 2]
+    return next(filter(None, ahead), "a" if place + 9 < len(tokens) else " ")
 
 
 def _close(out: list[str], opening: str, start: int, following: str, content: Content) -> None:
@@ -119,8 +134,10 @@ def _close(out: list[str], opening: str, start: int, following: str, content: Co
     inner = whole.strip()
     if not inner:
         return
-    lead, trail = whole[: len(whole) - len(whole.lstrip())], whole[len(whole.rstrip()) :]
-    before = lead[-1:] or (out[start - 1][-1:] if start else " ")
+    lead = trail = ""
+    if len(inner) != len(whole):
+        lead, trail = whole[: len(whole) - len(whole.lstrip())], whole[len(whole.rstrip()) :]
+    before = lead[-1:] or out[start - 1][-1:] or " "
     kind = opening[0]
     if kind == marks.LINK:
         address = _destination(content.links[int(opening[1:])].href, content.base_url)

@@ -4,6 +4,8 @@ A mark stands between two NULs, which no parsed text can contain. Its first char
 leaves text at even places and marks at odd ones.
 """
 
+import re
+
 EDGE = "\0"
 
 STRONG, EMPHASIS, STRIKE, CODE, SUPER, SUB, MATHS, LINK = "b", "i", "s", "c", "^", "_", "$", "a"
@@ -11,6 +13,14 @@ END, IMAGE, LINE = "/", "!", "n"
 
 CLOSE = f"{EDGE}{END}{EDGE}"  # ends the innermost open span
 BREAK = f"{EDGE}{LINE}{EDGE}"
+
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff]")
+
+
+def printable(text: str) -> str:
+    """Without control characters and soft hyphens. Joiners stay: they are part of spelling."""
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def mark(kind: str, detail: object = "") -> str:
@@ -22,12 +32,12 @@ def span(kind: str, text: str) -> str:
 
 
 def image(address: str, alt: str) -> str:
-    return mark(IMAGE, f"{' '.join(alt.split())}\n{address}")
+    return mark(IMAGE, f"{'%20'.join(address.split())} {alt}")
 
 
 def unmarked(marked: str) -> str:
     """The text alone, with its white space as written."""
-    return "".join(marked.replace(BREAK, " ").split(EDGE)[::2])
+    return "".join(marked.replace(BREAK, " ").split(EDGE)[::2]) if EDGE in marked else marked
 
 
 def plain(marked: str) -> str:

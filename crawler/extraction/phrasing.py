@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from lxml.etree import tostring
 
@@ -33,9 +33,15 @@ MAX_LINK_TEXT_CHARS = 500
 MAX_LEAD_CLASS_CHARS = 100
 
 
-class PhrasingWalker:
-    handlers: ClassVar[dict[Any, Callable[[Any, Element], None]]] = {}
+class _Handlers(dict[Any, Callable[[Any, Element], None]]):
+    def __missing__(self, tag: Any) -> Callable[[Any, Element], None]:
+        return PhrasingWalker.unknown
 
+
+HANDLERS = _Handlers()  # by tag; `walk` fills it
+
+
+class PhrasingWalker:
     def __init__(self, strict: bool) -> None:
         self.strict = strict  # drop all that the semantic engine drops, even within a line
         self.blocks: list[Block] = []
@@ -46,7 +52,7 @@ class PhrasingWalker:
         self.flushes = 0
         self.link_chars = 0
         self.link_depth = 0
-        self.images = self.controls = self.scripts = 0
+        self.images = self.controls = 0
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
         self.last_image = ""
@@ -58,12 +64,14 @@ class PhrasingWalker:
         raise NotImplementedError
 
     def children(self, element: Element) -> None:
-        parts, handler_of, unknown = self.parts, self.handlers.get, PhrasingWalker.unknown
+        parts = self.parts
         text = element.text
         if text and (parts or not text.isspace()):
             parts.append(text)
-        for child in element:
-            handler_of(child.tag, unknown)(self, child)
+        if not len(element):  # asking is cheaper than making an iterator
+            return
+        for child in element[:]:
+            HANDLERS[child.tag](self, child)
             text = child.tail
             if text and (parts or not text.isspace()):
                 parts.append(text)
@@ -313,8 +321,6 @@ class PhrasingWalker:
     def script(self, element: Element) -> None:
         if (kind := element.get("type", "")).startswith("math/tex"):
             self.parts.append(formula(element.text or "", "display" in kind))
-        else:
-            self.scripts += 1
 
 
 def _is_icon(element: Element) -> bool:

@@ -11,7 +11,7 @@ from crawler.extraction.content import Block, Figure, Frame
 from crawler.extraction.context import REGIONS, TAG_FLAGS, TELLING_ATTRIBUTES, UNSEEN, attribute_flags
 from crawler.extraction.marks import EDGE, plain
 from crawler.extraction.parsing import PARSER_MAX_NESTING, Element
-from crawler.extraction.phrasing import SPAN_KINDS, PhrasingWalker
+from crawler.extraction.phrasing import HANDLERS, SPAN_KINDS, PhrasingWalker
 from crawler.extraction.widgets import WIDGET_CLASSES
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -29,6 +29,7 @@ FRAME_TAGS = frozenset({"ul", "ol", "li", "blockquote", "table", "tr", "td", "th
 LASTING_ROLES = HEADINGS | {"figcaption", "caption", "summary", "dt"}  # a `div` inside one of these is still that
 MAX_CELL_CHARS = 1000  # a table with a longer cell lays out the page, unless it has header cells
 MAX_SPAN = 100
+ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff "
 CALLS_PER_LEVEL = 5
 _IMAGE_MARK = EDGE + marks.IMAGE
 
@@ -65,15 +66,17 @@ class Walker(PhrasingWalker):
             self.carried = "".join(self.open_marks)
         else:
             text, marked = " ".join(marked.split()), ""
-        if text and (len(text) > 2 or text.strip("\u200b\u200c\u200d\u2060\ufeff ")):
-            link_chars = len(text) if self.link_depth else min(self.link_chars, len(text))
+        if text and (len(text) > 2 or text.strip(ZERO_WIDTH)):
+            link_chars = len(text) if self.link_depth or self.link_chars > len(text) else self.link_chars
             self.add_block(text, self.role, link_chars, marked)
-        elif _IMAGE_MARK in marked and self.region == "body" and not self.flags & UNSEEN:
+        elif marked and _IMAGE_MARK in marked and self.region == "body" and not self.flags & UNSEEN:
             figure = Figure(len(self.blocks), self.frame, marked)
             self.figures.append(figure)
             self.loose_figures.append(figure)
         self.flushes += 1
-        self.link_chars, self.lead_class, self.seam = 0, "", -1
+        self.link_chars = 0
+        self.lead_class = ""
+        self.seam = -1
 
     def add_block(self, text: str, tag: str, link_chars: int, marked: str) -> None:
         flags = self.flags
@@ -254,7 +257,7 @@ def _frame_detail(tag: str, element: Element) -> Any:
 
 _READERS = {"pre": Walker.read_code, "table": Walker.read_table, **dict.fromkeys(HEADINGS, Walker.read_heading)}
 _TAGS_WITH_CONTEXT = frozenset({*TAG_FLAGS, *FRAME_TAGS, *_READERS})
-Walker.handlers = {
+HANDLERS |= {
     **dict.fromkeys(BLOCK_TAGS, Walker.block),
     **dict.fromkeys(SKIPPED_TAGS, Walker.skip),
     **dict.fromkeys(SPAN_KINDS, Walker.styled),

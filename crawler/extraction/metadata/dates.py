@@ -81,7 +81,7 @@ def _candidates(declared: Declared, near: Surroundings) -> Iterator[str]:
         if _HAS_YEAR.search(line.text) and not line.is_prose:
             yield line.text
     for script in near.tree.iter("script"):
-        if found := _IN_SCRIPT.search(script.text or ""):
+        if "datePublished" in (source := script.text or "") and (found := _IN_SCRIPT.search(source)):
             yield found[1]
     # A page that shows only when it was last revised has no other date.
     yield from revised

@@ -8,10 +8,11 @@ from typing import Any
 import orjson
 
 from crawler.extraction.inline import absolute
+from crawler.extraction.marks import printable
 from crawler.extraction.parsing import Element
 
 MAX_VALUE_CHARS = 2000
-_LEFT_IN = re.compile(r"</?(?:b|i|em|strong|span|p|br|a)(?: [^<>]*)?/?>|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\ufeff]")
+_LEFT_IN = re.compile(r"<(b|i|em|strong|span|p|a)(?: [^<>]*)?>([^<]*)</\1>")
 
 
 @dataclass(slots=True)
@@ -89,4 +90,6 @@ def clean(value: Any) -> str:
     text = value if isinstance(value, str) else ""
     if "&" in text:
         text = html.unescape(text)
-    return " ".join(_LEFT_IN.sub("", text[:MAX_VALUE_CHARS]).split())
+    if "</" in text:
+        text = _LEFT_IN.sub(r"\2", text[:MAX_VALUE_CHARS])
+    return printable(" ".join(text[:MAX_VALUE_CHARS].split()))

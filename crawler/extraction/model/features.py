@@ -16,6 +16,8 @@ from crawler.extraction.walk import Walker
 
 PROSE_CHARS = 80
 IDEOGRAPH_CHARS = 2.5  # one says as much as this many letters
+TOPIC_SLOTS = 8192
+_SHORT_WORD_BITS = np.uint64(32)  # a word of four letters or fewer fits in these
 WINDOW = 6  # blocks on each side that are averaged as a block's surroundings
 _TAGS = ("p", "div", "li", "h1", "h2", "h3", "h4", "td", "pre", "menu", "button", "figcaption")
 _TAG_IDS = {tag: index for index, tag in enumerate(_TAGS)} | {"h5": 6, "h6": 6, "th": 7}
@@ -39,6 +41,7 @@ _BYTE_COUNTERS = np.array(
     [sum(1 << 8 * place for place, members in enumerate(_BYTE_CLASSES) if byte in members) for byte in range(256)],
     "<u8",
 )
+_NEIGHBOUR_STEPS = np.array([[-1], [1], [0], [-WINDOW], [WINDOW]])
 _FLAG_BITS = 1 << np.arange(FLAG_COUNT)[:, None]
 _BLOCK_FIELDS = attrgetter("text", "tag", "region", "link_chars", "marked")
 
@@ -72,11 +75,11 @@ def distinct(values: Sequence[str]) -> tuple[list[str], Array]:
     return list(indexes), np.fromiter(map(indexes.__getitem__, values), np.intp, len(values))
 
 
-def page_tokens(page: Walker, declared: Declared, outline: Outline) -> tuple[list[bytes], Array, bytes]:
-    """Tokens of the distinct names; the name of each block, then group, then the page's two; the blocks' openings."""
+def page_rows(page: Walker, declared: Declared, outline: Outline) -> tuple[tokens.Rows, Array, tokens.Rows]:
+    """The distinct names; the name of each block, then each group, then the page's two; the blocks' openings."""
     names, name_ids = distinct(outline.block_names + outline.group_names + tokens.page_names(declared))
-    openings = tokens.joined([block.text[: tokens.OPENING_CHARS] for block in page.blocks])
-    return tokens.name_tokens(tokens.joined(names)), name_ids, openings
+    openings = tokens.Rows([block.text[: tokens.OPENING_CHARS] for block in page.blocks], are_names=False)
+    return tokens.Rows(names, are_names=True), name_ids, openings
 
 
 def features_of(
@@ -85,20 +88,19 @@ def features_of(
     """The page must have at least one block."""
     outline = outline_of(page)
     size, groups = len(page.blocks), len(outline.starts)
-    name_tokens, name_ids, openings = page_tokens(page, declared, outline)
+    name_rows, name_ids, openings = page_rows(page, declared, outline)
     numbers, amounts, is_heading = _block_numbers(page, declared, headline, openings, name_ids[:size], outline)
     places = np.arange(size)
-    neighbours = np.empty((5, size), np.intp)
-    neighbours[[0, 1, 3, 4]] = np.minimum(np.maximum(places + np.array([[-1], [1], [-WINDOW], [WINDOW]]), 0), size - 1)
-    neighbours[2] = np.maximum.accumulate(places * is_heading)
+    neighbours = (places + _NEIGHBOUR_STEPS).clip(0, size - 1)
+    np.maximum.accumulate(places * is_heading, out=neighbours[2])
     # At one block, leave groups (inner first) before entering others (outer first).
     order = np.arange(groups)
     tour = np.concatenate(((2 * outline.starts + 1) * groups + order, 2 * outline.ends * groups + order)).argsort()
     return Features(
         numbers,
         _group_numbers(outline, amounts, name_ids[size:-2]),
-        tokens.id_table(tokens.word_tokens(openings), words, tokens.WORD_TOKENS),
-        tokens.id_table(name_tokens, names, tokens.NAME_TOKENS),
+        openings.ids(words),
+        name_rows.ids(names),
         name_ids[:size],
         name_ids[size:-2],
         name_ids[-2:],
@@ -116,7 +118,7 @@ def features_of(
 
 
 def _block_numbers(
-    page: Walker, declared: Declared, headline: int | None, openings: bytes, name_ids: Array, outline: Outline
+    page: Walker, declared: Declared, headline: int | None, openings: tokens.Rows, name_ids: Array, outline: Outline
 ) -> tuple[Array, Array, Array]:
     """Each block's row; the amounts that groups add up; and which blocks are headings."""
     size = len(page.blocks)
@@ -176,6 +178,7 @@ def _block_numbers(
         is_headline,
         np.full(size, headline is None),
         in_summary,
+        *_on_topic(openings, prose, headline),
         over_kin(prose) / total_prose,
         over_kin(linked) / kin_chars,
         np.bincount(outline.owners, prose)[outline.owners] / total_prose,
@@ -192,11 +195,27 @@ def _block_numbers(
     return np.concatenate(rows, dtype=np.float32).T, amounts, is_heading
 
 
-def _byte_counts(openings: bytes) -> Array:
+def _byte_counts(openings: tokens.Rows) -> Array:
     """A row for each of the byte classes."""
-    codes = np.frombuffer(openings, np.uint8)
-    starts = np.concatenate(([0], (codes == 0).nonzero()[0][:-1]))
-    return np.add.reduceat(_BYTE_COUNTERS.take(codes), starts).view(np.uint8).reshape(-1, 8).T
+    counters = np.add.reduceat(_BYTE_COUNTERS.take(openings.codes), openings.bounds)[:-1]
+    return counters.view(np.uint8).reshape(-1, 8).T
+
+
+def _on_topic(openings: tokens.Rows, prose: Array, headline: int | None) -> tuple[Array, Array]:
+    """How many of a block's longer words the headline has, and how many other paragraphs have."""
+    firsts, long_words = openings.firsts, openings.keys[:-1] >> _SHORT_WORD_BITS > 0
+    slots = (tokens.slots_of(openings.keys[:-1]) & TOPIC_SLOTS - 1) * long_words
+    rows = np.arange(len(prose)).repeat(firsts[1:] - firsts[:-1])
+    in_headline = np.zeros(TOPIC_SLOTS, bool)
+    if headline is not None:
+        in_headline[slots[firsts[headline] : firsts[headline + 1]]] = True
+    in_prose = (prose > 0).take(rows)
+    elsewhere = np.bincount(slots, in_prose).take(slots) > in_prose
+    total = np.bincount(rows, long_words, len(prose)) + 1
+    return (
+        np.bincount(rows, in_headline.take(slots) & long_words, len(prose)) / total,
+        np.bincount(rows, elsewhere & long_words, len(prose)) / total,
+    )
 
 
 def _in_summary(texts: Sequence[str], declared: Declared) -> Array:

@@ -39,6 +39,7 @@ def forward(weights: Mapping[str, Any], page: Features, do: Operations) -> tuple
     declared = take(names, page.page_names).reshape(len(page.roots), -1)
 
     before, after, heading, window_start, window_end = page.neighbours
+    introductions = take(before, page.starts)  # the block before each group, often its heading
     mass = do.sums_before(page.weights)
     group_mass = take(mass, page.ends) - take(mass, page.starts)
     mass_before = mass[1:] - take(mass, window_start)
@@ -46,7 +47,9 @@ def forward(weights: Mapping[str, Any], page: Features, do: Operations) -> tuple
     for step in range(sum(name.endswith("_up") for name in weights)):
         sums = do.sums_before(blocks * page.weights)
         inside = (take(sums, page.ends) - take(sums, page.starts)) / group_mass
-        groups = groups + do.activate(layer(f"{step}_up", groups, inside, take(blocks, page.starts)))
+        groups = groups + do.activate(
+            layer(f"{step}_up", groups, inside, take(blocks, page.starts), take(blocks, introductions))
+        )
         whole = do.activate(layer(f"{step}_page", take(inside, page.roots), take(groups, page.roots), declared))
         ancestors = take(do.sums_before(take(do.stack([groups, -groups]), page.tour))[1:], page.entries)
         around = do.activate(

@@ -18,6 +18,8 @@ from crawler.extraction.model.tokens import Vocabulary
 from crawler.extraction.walk import Walker
 
 MODEL_FILE = "model.npz"
+# Where the model is unsure, keeping a block costs less F1 than dropping it.
+LEANING = 0.7
 VOCABULARIES = ("name_vocabulary", "word_vocabulary")
 
 
@@ -52,13 +54,13 @@ class Model:
     @classmethod
     def from_bytes(cls, saved: bytes) -> "Model":
         arrays = dict(np.load(io.BytesIO(saved), allow_pickle=False))
-        names, words = (vocabulary_of(arrays.pop(name).tobytes().split(b" ")) for name in VOCABULARIES)
+        names, words = (Vocabulary(arrays.pop(name)) for name in VOCABULARIES)
         return cls(names, words, {name: array.astype(np.float32) for name, array in arrays.items()})
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {name: array.astype(np.float16) for name, array in self.weights.items()}
         for name, vocabulary in zip(VOCABULARIES, (self.names, self.words), strict=True):
-            arrays[name] = np.frombuffer(b" ".join(vocabulary), np.uint8)
+            arrays[name] = vocabulary.keys
         with path.open("wb") as file:
             np.savez(file, **arrays)
 
@@ -69,12 +71,8 @@ class Model:
         with _blas().limit(limits=1):
             odds, types = forward(self.weights, features, NumpyOperations())
         chances = np.exp(types[0] - types.max())
-        scores = 0.5 + 0.5 * np.tanh(odds / 2)
+        scores = 0.5 + 0.5 * np.tanh((odds + LEANING) / 2)
         return scores.tolist(), dict(zip(PAGE_TYPES, (chances / chances.sum()).tolist(), strict=True))
-
-
-def vocabulary_of(tokens: list[bytes]) -> Vocabulary:
-    return {token: index for index, token in enumerate(tokens)}
 
 
 @cache

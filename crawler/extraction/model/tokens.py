@@ -1,7 +1,10 @@
-"""The words that the model knows: those of class names, and those that open a block."""
+"""The words that the model knows: those of class names, and those that open a block.
+
+A token is known by its first eight bytes, read as one number. That stems long words, and lets NumPy look up all of a
+page's tokens without making a Python object of any.
+"""
 
 import string
-from itertools import repeat
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -9,17 +12,19 @@ import numpy as np
 from crawler.extraction.metadata.declared import Declared, listed
 from crawler.extraction.model.outline import Array
 
-Vocabulary = dict[bytes, int]
-
-SEPARATOR = b"\0"
-NOTHING, UNKNOWN, BOUNDARY = 0, 1, 2  # the first ids of every vocabulary
+NOTHING, UNKNOWN = 0, 1  # the first ids of every vocabulary
 NAME_TOKENS, WORD_TOKENS = 20, 14  # read from each name and each block
 OPENING_CHARS = 90
+KEY_BYTES = 8
+SLOT_BITS = 16
+_MASKS = np.array([(1 << 8 * length) - 1 for length in range(KEY_BYTES + 1)], np.uint64)
+_NAME_DEPTHS, _WORD_DEPTHS = np.arange(NAME_TOKENS)[:, None], np.arange(WORD_TOKENS)[:, None]
+_MIXER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - SLOT_BITS)
 
 
 def _table(kept: str, digit: str) -> bytes:
     """Lower-cases ASCII, blanks its punctuation, and makes all digits alike."""
-    blanked = "".join(sign for sign in string.punctuation + string.whitespace if sign not in kept)
+    blanked = "".join(sign for sign in string.punctuation if sign not in kept)
     source = blanked + string.digits + string.ascii_uppercase
     return bytes.maketrans(source.encode(), (" " * len(blanked) + digit * 10 + string.ascii_lowercase).encode())
 
@@ -27,22 +32,51 @@ def _table(kept: str, digit: str) -> bytes:
 _NAME_TABLE, _WORD_TABLE = _table("<", " "), _table("$%@", "0")
 
 
-def joined(texts: list[str]) -> bytes:
-    return (" \0 ".join(texts) + " \0").encode("utf-8", "replace")
+class Vocabulary:
+    def __init__(self, keys: Array) -> None:
+        """`keys` start with two stand-ins, for NOTHING and UNKNOWN. Of two that share a slot, the earlier is known."""
+        self.keys = keys
+        self._ids = np.zeros(1 << SLOT_BITS, np.uint16)
+        slots, firsts = np.unique(slots_of(keys), return_index=True)
+        self._ids[slots] = firsts
+
+    def ids(self, keys: Array) -> Array:
+        ids = self._ids.take(slots_of(keys)).astype(np.intp)
+        ids[self.keys.take(ids) != keys] = UNKNOWN
+        return ids
 
 
-def name_tokens(names: bytes) -> list[bytes]:
-    return b" ".join(_split_humps(names)).translate(_NAME_TABLE).split()
+def slots_of(keys: Array) -> Array:
+    return (keys * _MIXER >> _SHIFT).view(np.int64)
 
 
-def _split_humps(names: bytes) -> list[bytes]:
-    codes = np.frombuffer(names, np.uint8)
-    humps = (np.flatnonzero((codes[:-1] >= ord("a")) & (codes[1:] - np.uint8(ord("A")) < 26)) + 1).tolist()
-    return [names[start:end] for start, end in zip([0, *humps], [*humps, len(names)], strict=True)]
+class Rows:
+    """Texts side by side in one buffer, each after a NUL, and their tokens."""
 
+    def __init__(self, texts: list[str], are_names: bool) -> None:
+        written = "\0".join(["", *texts, " " * KEY_BYTES]).encode("utf-8", "replace")
+        folded = written.translate(_NAME_TABLE if are_names else _WORD_TABLE)
+        self.codes = codes = np.frombuffer(written, np.uint8)
+        self.bounds = (codes == 0).nonzero()[0]
+        self.depths = _NAME_DEPTHS if are_names else _WORD_DEPTHS
+        inside = np.frombuffer(folded, np.uint8) > ord(" ")
+        cuts = inside[1:] != inside[:-1]
+        if are_names:  # camelCase
+            cuts |= (codes[:-1] >= ord("a")) & (codes[1:] - np.uint8(ord("A")) < 26)
+        edges = cuts.nonzero()[0] + 1
+        opening = inside.take(edges).nonzero()[0]
+        starts = edges.take(opening)
+        windows = np.ndarray(len(folded) - KEY_BYTES + 1, "<u8", folded, strides=(1,))
+        self.keys = np.zeros(len(starts) + 1, np.uint64)  # the last stands for NOTHING
+        masks = _MASKS.take(edges.take(opening + 1) - starts, mode="clip")
+        np.bitwise_and(windows[starts], masks, out=self.keys[:-1])
+        self.firsts = starts.searchsorted(self.bounds)  # where in `keys` each row starts
 
-def word_tokens(openings: bytes) -> list[bytes]:
-    return openings.translate(_WORD_TABLE).split()
+    def ids(self, vocabulary: Vocabulary) -> Array:
+        """One column for each row, holding the ids of its first tokens."""
+        places = self.firsts[:-1] + self.depths
+        places[places >= self.firsts[1:]] = -1
+        return vocabulary.ids(self.keys).take(places)
 
 
 def page_names(declared: Declared) -> list[str]:
@@ -58,12 +92,3 @@ def page_names(declared: Declared) -> list[str]:
     place = f"{address.netloc.partition('.')[0]} {' '.join(folders[:3]) or 'homepage'}"
     dated = "<dated " if "article:published_time" in meta else ""
     return [(dated + " ".join(kinds)).replace("\0", ""), place.replace("\0", "")]
-
-
-def id_table(tokens: list[bytes], vocabulary: Vocabulary, width: int) -> Array:
-    """One column for each run of tokens between separators, holding the ids of its first tokens."""
-    ids = np.fromiter(map(vocabulary.get, tokens, repeat(UNKNOWN)), np.intp, len(tokens))
-    ends = np.flatnonzero(ids == BOUNDARY)
-    ids[ends] = NOTHING
-    starts = np.concatenate(([0], ends[:-1] + 1))
-    return ids[np.minimum(starts + np.arange(width)[:, None], ends)]  # type: ignore[no-any-return]
