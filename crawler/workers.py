@@ -51,8 +51,9 @@ def _call(function: Callable[[Any, Options], Result], job: Any) -> Result:
 class Worker:
     """Starts on first use, as a rerun may have nothing to parse."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, start_method: str) -> None:
         self.options = options
+        self.context = multiprocessing.get_context(start_method)
         self.executor: ProcessPoolExecutor | None = None
         self.pid = 0
 
@@ -71,8 +72,7 @@ class Worker:
             raise
 
     async def _start(self) -> ProcessPoolExecutor:
-        # Spawned, not forked: the parent has threads.
-        self.executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _set_up, (self.options,))
+        self.executor = ProcessPoolExecutor(1, self.context, _set_up, (self.options,))
         with suppress(BrokenProcessPool):  # the call that follows reports it
             self.pid = await asyncio.wrap_future(self.executor.submit(os.getpid))
         return self.executor
@@ -84,9 +84,10 @@ class Worker:
 
 
 class Workers:
-    def __init__(self, options: Options, count: int, timeout: float) -> None:
+    def __init__(self, options: Options, count: int, timeout: float, start_method: str = "spawn") -> None:
+        """A crawl must spawn its workers, not fork them, as it has threads."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.all = [Worker(options) for _ in range(count or min(cores, MOST_WORKERS))]
+        self.all = [Worker(options, start_method) for _ in range(count or min(cores, MOST_WORKERS))]
         self.timeout = timeout
         self.free: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
         for worker in self.all:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ada_url import URL
+from ada_url import join_url, normalize_url
 from w3lib.url import canonicalize_url
 
 from crawler.addresses.trackers import unwrap
@@ -22,34 +22,31 @@ SUBSTACK_TRACKING = re.compile(r"(?:r|publication_id|post_id|token)=")
 SUBSTACK_SHARING = re.compile(
     r"isFreemail=|triedRedirect=|showWelcomeOnShare=|utm_source=(?:substack|share|post-email)"
 )
+PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)\??([^#]*)")
 PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 USER_INFO = re.compile(r"(?<=://)[^\s/]*@")
 
 
 def clean(url: str, base: str | None = None) -> str:
     """The address to request: absolute, unwrapped, with no fragment, password or tracking parameter."""
-    parsed = URL(url, base=base)
-    target = unwrap(parsed.href)
-    if target != parsed.href:
-        parsed = URL(target)
-    if parsed.protocol not in ("http:", "https:"):
+    # ada spells addresses as browsers do. Its URL object is slow to read, so its one string is split here.
+    address = join_url(base, url) if base else normalize_url(url)
+    if (target := unwrap(address)) != address:
+        address = normalize_url(target)
+    if not (parts := PARTS.match(address)):
         raise ValueError("only http and https addresses are fetched")
-    address = parsed.origin + PATH_SESSION.sub("", parsed.pathname)
-    if query := _without_tracking(parsed):
+    scheme, host, path, query = parts.groups()
+    address = scheme + host + PATH_SESSION.sub("", path)
+    if query := query and _without_tracking(host, path, query):
         address += "?" + query
     if len(address) > MAX_LENGTH:
         raise ValueError(f"the address is longer than {MAX_LENGTH} characters")
     return address
 
 
-def _without_tracking(parsed: URL) -> str:
-    query = parsed.search[1:]
-    if not query:
-        return ""
+def _without_tracking(host: str, path: str, query: str) -> str:
     pairs = [pair for pair in query.split("&") if pair and not TRACKING.match(pair)]
-    if parsed.pathname.startswith("/p/") and (
-        parsed.hostname.endswith(".substack.com") or SUBSTACK_SHARING.search(query)
-    ):
+    if path.startswith("/p/") and (host.endswith(".substack.com") or SUBSTACK_SHARING.search(query)):
         pairs = [pair for pair in pairs if not SUBSTACK_TRACKING.match(pair)]
     return "&".join(pairs)
 

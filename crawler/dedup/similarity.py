@@ -19,13 +19,16 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
 # Below this, one changed word can be the whole point.
 FEWEST_WORDS = 50
+# Below this, a text may be a shop's standard notice, and the title all that the page has of its own.
+FEWEST_WORDS_UNTITLED = 100
 
 
 class Text:
     def __init__(self, text: str, title: str | None) -> None:
         self.title = WORD.findall((title or "").lower())
         self.words = WORD.findall(text.lower())
-        self.digest = hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:24]
+        exact = text.split() + (self.title if len(self.words) < FEWEST_WORDS_UNTITLED else [])
+        self.digest = hashlib.sha256(" ".join(exact).encode(errors="replace")).hexdigest()[:24]
 
     @cached_property
     def shingles(self) -> list[str]:
@@ -60,7 +63,8 @@ def likeness(copy: Text, original: Text, options: CrawlOptions) -> float | None:
     """The similarity of two texts if one is a lightly edited copy of the other, else None."""
     if copy.digest == original.digest:
         return 1.0
-    if min(len(copy.words), len(original.words)) < FEWEST_WORDS:
+    fewest = FEWEST_WORDS if _same_title(copy, original) else FEWEST_WORDS_UNTITLED
+    if min(len(copy.words), len(original.words)) < fewest:
         return None
     ours, theirs = set(copy.shingles), set(original.shingles)
     shared = len(ours & theirs)

@@ -6,7 +6,6 @@ import re
 from html.parser import HTMLParser
 from itertools import dropwhile, islice
 
-
 from crawler.addresses.typed import SCHEME, is_address
 from crawler.errors import InputError
 from crawler.inputs.files import read_text
@@ -90,7 +89,9 @@ def _from_table(text: str, path: str) -> list[str]:
     if found and all(line.split() == [line] and line[-1] not in DELIMITERS for line in lines if is_address(line)):
         whole = [line for line in lines if is_address(line)]
         if len(whole) >= len(found) > 1:
-            raise InputError(f"{path} may be a table or addresses with commas; put `url,title` or `url` on a line above")
+            raise InputError(
+                f"{path} may be a table or addresses with commas; put `url,title` or `url` on a line above"
+            )
         return [] if whole else found
     return found
 

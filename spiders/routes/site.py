@@ -78,12 +78,12 @@ class SiteRoute(Route):
             yield from self._after_first(candidate)
         if candidate.outcome != "expanded":
             yield from super().after(candidate)
-        new_links: list[str] = []
+        new_links: dict[str, dict[str, object]] = {}
         if page and candidate.status == 200 and "leaf" not in visit.notes:
             self.met.add(candidate.document.url)
             new_links = self._new_links(page)
             yield from self._follow(visit, page, new_links)
-        self.traps.note(candidate, new_links)
+        self.traps.note(candidate, list(new_links))
         if self.released and "depth" not in self.arguments:  # with a depth, level by level, so that depths are true
             yield from self._release()
 
@@ -109,33 +109,35 @@ class SiteRoute(Route):
         for url in self.run.store.state.get("feeds", self.source.key) or ():
             yield from self._listing(url, "feed", named=True)
 
-    def _new_links(self, page: ParsedPage) -> list[str]:
-        """Most of a page's links are the site's navigation, so those met before are dropped unresolved."""
-        base, found = page.content.base_url, []
+    def _new_links(self, page: ParsedPage) -> dict[str, dict[str, object]]:
+        """The addresses that no page has linked before, each with the notes for its visit."""
+        base, scope = page.content.base_url, self.scope
+        found: dict[str, dict[str, object]] = {}
+        if page.judgement.archetype in LISTS_POSTS:
+            for post in listed_posts(page.content, scope):
+                found[post] = {"post": True} if scope.has(post) else {"post": True, "leaf": True}
         folder = base.partition("?")[0].rpartition("/")[0]
         for link in page.content.links:
             href = link.href.partition("#")[0]
-            key = href if href.startswith(("/", "http")) else f"{base if href.startswith('?') else folder} {href}"
-            if href and key not in self.hrefs:
-                url = resolve(href, base)
-                if url and self.scope.on_site(url):
-                    self.hrefs.add(key)
-                    if url not in self.linked:
-                        self.linked.add(url)
-                        found.append(url)
+            if not href or not scope.may_have(href):
+                continue
+            # Most that are left are the section's navigation, met on every page.
+            is_rooted = href.startswith(("/", "http:", "https:"))
+            key = href if is_rooted else f"{base if href.startswith('?') else folder} {href}"
+            if key not in self.hrefs and (url := resolve(href, base)) and scope.on_site(url):
+                self.hrefs.add(key)
+                if scope.has(url):
+                    found.setdefault(url, {})
+        found = {url: notes for url, notes in found.items() if url not in self.linked}
+        self.linked.update(found)
         return found
 
-    def _follow(self, visit: Visit, page: ParsedPage, links: list[str]) -> Steps:
-        if page.judgement.archetype in LISTS_POSTS:
-            for url in listed_posts(page.content, self.scope):
-                yield from self._linked(
-                    visit, url, {"post": True} if self.scope.has(url) else {"post": True, "leaf": True}
-                )
-        for url in filter(self.scope.has, links):
+    def _follow(self, visit: Visit, page: ParsedPage, links: dict[str, dict[str, object]]) -> Steps:
+        for url, notes in links.items():
             if listing := LISTING_NAME.search(url):
                 yield from self._listing(url, str(listing.lastgroup))
             else:
-                yield from self._linked(visit, url, {})
+                yield from self._linked(visit, url, notes)
         if "first" in visit.notes:
             announced = filter(None, (resolve(href, page.content.base_url) for href in page.feeds))
             feeds = [url for url in announced if "comments" not in url]

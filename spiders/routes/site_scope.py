@@ -51,6 +51,14 @@ class Scope:
         )
         return is_under and self.on_site(url)
 
+    def may_have(self, href: str) -> bool:
+        """A quick no for most of a page's links, which spares resolving them."""
+        if "%" in self.path or "xn--" in self.host or "/." in href:
+            return True
+        if href.startswith(("https://", "http://", "//")):
+            return self.path in href and self.host in href.lower()
+        return not href.startswith("/") or href.startswith(self.path)
+
     def levels_below(self, url: str) -> int:
         return max(1, urlsplit(url).path.removeprefix(self.path).strip("/").count("/") + 1)
 

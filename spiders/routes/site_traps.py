@@ -13,7 +13,6 @@ WITH_DIGIT = re.compile(r"[^/]*\d[^/]*")
 TITLE = re.compile(r"[^\W\d_]{2,}[-_][^\W\d_]{2,}")
 DATE_AT_END = re.compile(r"\d{4}[/-]\d\d?(?:[/-]\d\d?)?/?(?:\.\w+)?$")
 REPEATING = re.compile(r"(/[^/]+(?:/[^/]+){0,3})\1\1(?:/|$)")
-NOT_DIGITS = dict.fromkeys(map(ord, "0123456789"))
 BARREN_REFUSALS = ("index", "thin", "duplicate")
 MOST_SEGMENTS = 25
 
@@ -54,7 +53,7 @@ class Traps:
 
     def _is_novel(self, text: str) -> bool:
         known = len(self.texts)
-        self.texts.add(hash(text.translate(NOT_DIGITS)))
+        self.texts.add(hash(text.encode(errors="replace").translate(None, b"0123456789")))
         return len(self.texts) > known
 
     def _is_promising(self, series: str) -> bool:

@@ -52,7 +52,9 @@ def test_typed_addresses(typed, address):
     assert with_scheme(typed) == address
 
 
-@pytest.mark.parametrize("typed", ["Links", "3.14", "mailto:a@example.org", "a@example.org", "javascript:go()", "a b.org"])
+@pytest.mark.parametrize(
+    "typed", ["Links", "3.14", "mailto:a@example.org", "a@example.org", "javascript:go()", "a b.org"]
+)
 def test_what_is_no_address(typed):
     assert not is_address(typed)
 

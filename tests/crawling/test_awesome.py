@@ -22,7 +22,9 @@ def changes(result):
 
 
 def test_each_entry_becomes_a_record_with_no_request_of_its_own(site, crawl):
-    site["/keeper/boats/HEAD/README.md"] = awesome(slugs(25)) + "\n### Small\n\n" + awesome(slugs(2, 25)).split("\n\n")[-1]
+    site["/keeper/boats/HEAD/README.md"] = (
+        awesome(slugs(25)) + "\n### Small\n\n" + awesome(slugs(2, 25)).split("\n\n")[-1]
+    )
     result = crawl("https://github.com/keeper/boats#readme")
     assert sorted(changes(result)) == sorted(slugs(27))
     last = result.records[-1]
@@ -42,7 +44,11 @@ def test_restructured_text_html_and_files_in_a_repo(site, crawl):
     items = "".join(f'<li><a href="https://github.com/{slug}">{slug}</a> - Does things.</li>' for slug in slugs(12, 20))
     site["/list.html"] = page("Awesome boats", f"<h1>Awesome boats</h1><h2>Tools</h2><ul>{items}</ul>")
     site["/keeper/boats/main/lists/more.md"] = awesome(slugs(12, 40))
-    addresses = {0: site.url("/list.rst"), 20: site.url("/list.html"), 40: "github.com/keeper/boats/blob/main/lists/more.md"}
+    addresses = {
+        0: site.url("/list.rst"),
+        20: site.url("/list.html"),
+        40: "github.com/keeper/boats/blob/main/lists/more.md",
+    }
     for start, address in addresses.items():
         assert list(changes(crawl(address))) == slugs(12, start)
 

@@ -49,7 +49,10 @@ def test_walls_and_failures_are_each_refused_with_their_reason(site, winnow):
         site[path] = reply
     result = winnow.capture(*map(site.url, pages), "http://127.0.0.1:1/closed", "ftp://127.0.0.1/file")
     expected = {site.url(path): reason for path, (_, reason) in pages.items()}
-    assert result.reasons == expected | {"http://127.0.0.1:1/closed": "http_error", "ftp://127.0.0.1/file": "bad_address"}
+    assert result.reasons == expected | {
+        "http://127.0.0.1:1/closed": "http_error",
+        "ftp://127.0.0.1/file": "bad_address",
+    }
     assert all(refusal["detail"] and refusal["hint"] for refusal in result.refusals)
     assert result.records == []
     assert "Traceback" not in result.err

@@ -51,7 +51,9 @@ def test_commas_inside_addresses_make_no_table(saved):
 def test_bookmarks(saved):
     export = (
         "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n<DT><H3>Bar</H3><DL><p>"
-        + "".join(f'<DT><A HREF="https://example.org/?a=1&amp;n={number}" ADD_DATE="1">N</A>\n' for number in range(3000))
+        + "".join(
+            f'<DT><A HREF="https://example.org/?a=1&amp;n={number}" ADD_DATE="1">N</A>\n' for number in range(3000)
+        )
         + '<DT><A HREF="javascript:go()">Go</A></DL></DL>'
     )
     assert read_addresses(saved(export)) == [f"https://example.org/?a=1&n={number}" for number in range(3000)]

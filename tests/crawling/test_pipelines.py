@@ -30,7 +30,9 @@ def test_without_deduplicate_repeats_are_written(site, winnow):
 def test_without_the_diversity_gate_one_owners_list_is_taken(site, winnow):
     site["/list.md"] = Reply(awesome([f"solo/tool{number}" for number in range(12)]), type="text/plain")
     assert winnow.crawl("awesome", url=site.url("/list.md")).reason_counts == {"owner_diversity": 1}
-    result = winnow.crawl("awesome", url=site.url("/list.md"), ITEM_PIPELINES=without("OwnerDiversity", "SelfPromotion"))
+    result = winnow.crawl(
+        "awesome", url=site.url("/list.md"), ITEM_PIPELINES=without("OwnerDiversity", "SelfPromotion")
+    )
     assert len(result.records) == 12
 
 

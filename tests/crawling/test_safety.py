@@ -60,7 +60,9 @@ def test_pages_cannot_lead_to_a_private_host_that_the_user_did_not_name(site, se
     assert winnow.crawl("subscriptions", WINNOW_PRIVATE_HOSTS="127.0.0.2").urls == [inner.url("/secret")]
 
 
-@pytest.mark.parametrize("address", ["10.1.2.3", "192.168.0.1", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "2002:7f00:1::"])
+@pytest.mark.parametrize(
+    "address", ["10.1.2.3", "192.168.0.1", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "2002:7f00:1::"]
+)
 def test_ranges_that_are_not_public(address):
     assert not is_public(ip_address(address))
 
@@ -92,11 +94,15 @@ def test_the_users_headers_go_to_their_host_alone_and_are_never_written(site, se
     other["/post"], other_port["/post"] = article("theirs"), article("next door")
     headers = {"127.0.0.1": {"Cookie": "member=hunter2-cookie", "X-Api-Key": "hunter2-key"}}
     addresses = map(site.url, ("/here", "/away", "/next-door"))
-    result = winnow.capture(*addresses, WINNOW_HOST_HEADERS=headers, WINNOW_PRIVATE_HOSTS="127.0.0.2", LOG_LEVEL="DEBUG")
+    result = winnow.capture(
+        *addresses, WINNOW_HOST_HEADERS=headers, WINNOW_PRIVATE_HOSTS="127.0.0.2", LOG_LEVEL="DEBUG"
+    )
     assert len(result.records) == 3
     assert site.asked("/post")[0].headers["X-Api-Key"] == "hunter2-key"
     assert "member=hunter2-cookie" in site.asked("/post")[0].headers["Cookie"]
-    assert not any("hunter2-key" in str(hit.headers) or "member" in str(hit.headers) for hit in other.hits + other_port.hits)
+    assert not any(
+        "hunter2-key" in str(hit.headers) or "member" in str(hit.headers) for hit in other.hits + other_port.hits
+    )
     assert "hunter2" not in everything_written(winnow, result)
 
 

@@ -32,8 +32,16 @@ def test_scripts_without_spaces():
 
 
 def test_a_template_with_its_subject_filled_in_is_no_copy():
-    one, other = (Text(f"This is release {number}. {prose('notes')}", f"Release {number}") for number in ("1.2.3", "1.2.4"))
+    one, other = (
+        Text(f"This is release {number}. {prose('notes')}", f"Release {number}") for number in ("1.2.3", "1.2.4")
+    )
     assert not is_caught(one, other)
+
+
+def test_a_short_notice_under_two_titles_is_no_copy():
+    notice = prose("notice", 1)
+    assert not likeness(Text(notice, "A lamp"), Text(notice, "A rope"), CrawlOptions())
+    assert likeness(Text(notice, "A lamp"), Text(notice, "A Lamp"), CrawlOptions())
 
 
 def test_signatures_stay_the_same_as_stored_ones():

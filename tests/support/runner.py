@@ -68,6 +68,7 @@ class Winnow:
         self.processes = []
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("WINNOW_")}
         self.env = inherited | {"PYTHONPATH": os.pathsep.join((str(ROOT), str(folder)))}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would compile the project anew
 
     def lines(self, kind="records"):
         return read_lines(*sorted(self.data.glob(f"{kind}/*.jsonl")))
