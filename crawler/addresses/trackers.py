@@ -30,7 +30,8 @@ _PERSONAL = re.compile(
     r"|^https?://(?:click|open|unsubscribe)\.(?:convertkit|kit)-mail\d*\.com/"
 )
 _OPAQUE = re.compile(
-    r"^https?://(?:[^/]+\.)?(?:substack\.com/redirect/|list-manage\.com/track/|links\.tldrnewsletter\.com/)"
+    r"^https?://(?:[^/]+\.)?(?:substack\.com/redirect/|list-manage\.com/track/|links\.tldrnewsletter\.com/)|"
+    r"^https?://[^/]+/link/\d+/\w+$"
 )
 # Redirectors that carry the target in a query key: host and path, then the keys.
 _QUERY_REDIRECTORS = (

@@ -124,7 +124,7 @@ def link_bare_addresses(tree: Element) -> None:
             if element.tail and "://" in element.tail and parent is not None and parent not in literal:
                 element.tail, anchors = _split_at_addresses(element.tail, parent)
                 for anchor in reversed(anchors):
-                    parent.insert(parent.index(element) + 1, anchor)
+                    element.addnext(anchor)
             if isinstance(element.tag, str) and element.text and "://" in element.text and element not in literal:
                 element.text, anchors = _split_at_addresses(element.text, element)
                 element[:0] = anchors

@@ -13,7 +13,7 @@ from crawler.extraction.content import Link
 from crawler.judging.genres import is_media_address
 from crawler.judging.judgement import Judgement, Place, RepoLink, best_of_each
 from crawler.judging.promotion import sorted_stories
-from crawler.judging.stories import MAX_BLURB_CHARS, MAX_TITLE_CHARS, Story, count_openings, story_links
+from crawler.judging.stories import MAX_BLURB_CHARS, MAX_TITLE_CHARS, Story, count_openings, has_links_away, story_links
 from crawler.judging.view import View
 from crawler.refusals import Entry
 
@@ -154,20 +154,22 @@ def _is_serial(view: View) -> bool:
 
 
 def _needed_share(view: View, cue: str | None, told: list[Story]) -> float:
+    """The less a page says that it is a digest, the more its structure has to show it."""
     options = view.options
     # Any article has headings with links below them.
-    is_headed = 2 * sum(story.form == "headed" for story in told) > len(told)
-    if len(told) < (options.min_digest_stories if cue and not is_headed else options.min_untitled_digest_stories):
+    is_plain = bool(cue) and 2 * sum(story.form == "headed" for story in told) <= len(told)
+    if len(told) < (options.min_digest_stories if is_plain else options.min_untitled_digest_stories):
         return inf
-    if is_headed or not (cue or _is_serial(view)):
-        return options.min_untitled_digest_share
-    return options.min_digest_share if cue else (options.min_digest_share + options.min_untitled_digest_share) / 2
+    if is_plain:
+        return options.min_digest_share
+    halfway = (options.min_digest_share + options.min_untitled_digest_share) / 2
+    return halfway if cue or _is_serial(view) else options.min_untitled_digest_share
 
 
 def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | None:
-    links = story_links(view)
-    if len(links) < view.options.min_digest_stories:
+    if not has_links_away(view, view.options.min_digest_stories):
         return None
+    links = story_links(view)
     cue = periodical_cue(view)
     if not cue and (
         count_openings(view, links) < view.options.min_untitled_digest_stories

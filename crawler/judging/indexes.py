@@ -11,7 +11,7 @@ from math import tanh
 from pathlib import Path
 
 from crawler.judging.judgement import Judgement
-from crawler.judging.layout import MIN_CARDS, Cards, Flow, find_cards, follow_text, measure
+from crawler.judging.layout import MIN_CARDS, Cards, Flow, find_cards, follow_text, is_at_an_index, measure
 from crawler.judging.view import MIN_NOTE_CHARS, View
 
 WEIGHTS_FILE = "index_weights.json"
@@ -23,7 +23,7 @@ MAX_PLAIN_PAGE_BLOCKS = 60
 MAX_PLAIN_PAGE_META = 3
 MIN_PROSE_SHARE = 0.9
 RUN_OF_CARDS_ODDS = 1.5  # added to the model's log-odds: most of the indexes that it learned from are shops
-MIN_ARTICLE_CHARS = 2500
+MIN_ARTICLE_CHARS = 1200  # of prose: with this much, a page that declares itself one piece is believed
 
 
 @cache
@@ -73,10 +73,12 @@ def _is_plain(view: View) -> bool:
     return len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS and len(view.meta) <= MAX_PLAIN_PAGE_META
 
 
-def _is_front_page_of_posts(view: View, cards: Cards) -> bool:
+def _is_front_page_of_posts(view: View, cards: Cards, flow: Flow) -> bool:
     """A product's landing page has cards too, but they are not dated and not its main content."""
-    if not view.host or view.path not in ("", "/"):
+    if not view.host or view.path not in ("", "/", "/index.html") or "p=" in view.query:
         return False
+    if flow.under_cards > MIN_PROSE_SHARE * flow.prose:
+        return True
     return max(len(view.kept_set.intersection(cards.titles)), len(view.tree.findall(".//time"))) >= 2 * MIN_CARDS
 
 
@@ -101,7 +103,7 @@ def index(view: View) -> Judgement | None:
         f"and has {_own_chars(flow):,} characters of prose of its own."
     )
     is_run = _is_run_of_cards(view, cards, flow)
-    if is_run and (_is_plain(view) or _is_front_page_of_posts(view, cards)):
+    if is_run and (_is_plain(view) or is_at_an_index(view) or _is_front_page_of_posts(view, cards, flow)):
         return Judgement("index", [figures])
     if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_only_prose(view)):
         return None

@@ -36,6 +36,10 @@ _INDEX_SEGMENT = re.compile(
     r"archives?|lists?|catalogs?|directory|page|shop|rubrique"
 )
 _INDEX_ENDING = re.compile(r"blog|news|posts|articles|issues|archives?|newsletters?|shop|products|all|index\.\w+|\d{4}")
+_INDEX_ADDRESS = re.compile(
+    r"/(?:blog|news|posts?|articles|issues|archives?|newsletters?|page/\d+|(?:tags?|categor\w+)/[^/]+|\d{4}(?:/\d\d)?)"
+    r"(?:/|/index\.html?|\.html?)?$"
+)
 _PIECE_SEGMENT = re.compile(r"p|products?|items?|dp|articles?|posts?|blogs?|docs?|wiki|services?|solutions|story")
 _INDEX_CLASS = re.compile(r"(?:^|[ _-])(?:archive|category|collection|list|listing|home|blog|search|tag|plp)(?: |$)")
 _PIECE_CLASS = re.compile(r"single|postid|template-product|product-(?:page|view|detail)|article|pdp")
@@ -64,7 +68,7 @@ class Flow:
     own: int = 0  # prose that is no card's excerpt
     longest_run: int = 0  # of prose with no card in it
     opening: int = 0  # prose between the headline and the first card after it
-    under_cards: int = 0  # prose whose nearest heading is a card's title
+    under_cards: int = 0  # prose in the sections that cards' titles head
     later_cards: int = 0  # after the headline: those before it are a menu
     headed_cards: int = 0
     excerpts: int = 0  # cards that have one
@@ -133,7 +137,8 @@ def find_cards(view: View) -> Cards:
 def follow_text(view: View, cards: Cards) -> Flow:
     flow, titles = Flow(), cards.titles
     run = room = 0
-    under_card = False
+    card_tag = ""  # of the linked heading that the text is under
+    cards_are_h1 = sum(view.blocks[index].tag == "h1" for index in titles) >= MIN_CARDS
     opening: bool | None = None  # whether the text is between the headline and the first card
     for index, block in enumerate(view.blocks):
         tag = block.tag
@@ -142,10 +147,10 @@ def follow_text(view: View, cards: Cards) -> Flow:
         size = len(block.text)
         flow.total += size
         flow.linked += block.link_chars
-        if tag in HEADINGS:
-            under_card = index in titles
-        if tag == "h1" and opening is None:
-            opening, under_card, room = True, False, 0
+        if tag in HEADINGS and (not card_tag or tag <= card_tag):
+            card_tag = tag if index in titles else ""
+        if tag == "h1" and opening is None and not (cards_are_h1 and card_tag):
+            opening, card_tag, room = True, "", 0
             flow.later_cards = 0
         elif index in titles:
             flow.later_cards += 1
@@ -153,13 +158,13 @@ def follow_text(view: View, cards: Cards) -> Flow:
             run, room = 0, MAX_EXCERPT_CHARS
             opening = opening and not flow.opening and tag not in HEADINGS
         elif tag in HEADINGS:
-            flow.plain_headings += 1
+            flow.plain_headings += not card_tag
         elif size < MIN_PROSE_CHARS:
             flow.labels.append(block.text)
         elif 2 * block.link_chars < size:
             flow.prose += size
             flow.excerpts += room == MAX_EXCERPT_CHARS
-            flow.under_cards += size if under_card else 0
+            flow.under_cards += size if card_tag else 0
             flow.own += max(size - room, 0)
             flow.opening += size if opening else 0
             flow.cut_short += block.text.endswith(("…", "...", "…]"))
@@ -167,6 +172,11 @@ def follow_text(view: View, cards: Cards) -> Flow:
             run, room = run + size, max(room - size, 0)
             flow.longest_run = max(flow.longest_run, run)
     return flow
+
+
+def is_at_an_index(view: View) -> bool:
+    """Whether the address is one where sites list their posts."""
+    return bool(view.host) and _INDEX_ADDRESS.search(view.path) is not None
 
 
 def _address_measures(view: View) -> dict[str, float]:

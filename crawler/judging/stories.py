@@ -38,7 +38,7 @@ _BIBLIOGRAPHY = re.compile(
     re.IGNORECASE,
 )
 _FRONT_PAGE = re.compile(r"(?:https?:)?//[^/?#]+/?(?:[?#]|$)")
-_TRACKER_PATH = re.compile(r"/(?:redirect|CL0|ss/c|click|ls/click)\b")
+_TRACKER_PATH = re.compile(r"/(?:redirect|link|CL0|ss/c|click|ls/click)\b")
 
 
 @dataclass(slots=True)
@@ -67,6 +67,14 @@ def _leads_away(view: View, href: str) -> bool:
     if view.is_outbound(href):
         return True
     return _TRACKER_PATH.search(href) is not None and (is_opaque(href) or view.is_outbound(unwrap(href)))
+
+
+def has_links_away(view: View, count: int) -> bool:
+    """Whether that many blocks in and round the content link another site. Most pages are spared the rest."""
+    reach = count * MAX_BLOCKS_BETWEEN_STORIES // 2
+    start, end = (view.kept[0] - reach, view.kept[-1] + reach) if view.kept else (0, len(view.blocks))
+    near = (link for link in view.content.links if start <= link.block <= end and link.text and link.href[:4] == "http")
+    return len({link.block for link in near if _leads_away(view, link.href)}) >= count
 
 
 def story_links(view: View, at_home: bool = False) -> dict[int, list[Link]]:
@@ -141,7 +149,10 @@ def _linked_story(index: int, block: Block, link: Link) -> Story | None:
 
 
 def _source_of(block: Block, links: list[Link]) -> Link | None:
-    """A link that ends a line and only says where the story is."""
+    """A link that only says where the story is: at the end of a line, or after such words at the start."""
+    label, colon, _ = block.text[: MAX_LEAD_CHARS * 2].replace("：", ":").partition(":")
+    if colon and not label.endswith(("http", "https")) and _READ_ON.match(label) and label not in links[0].text:
+        return links[0]
     lines = [line.rstrip(" .)]→»") for line in block.text.split("\n")]
     return next(
         (
@@ -158,7 +169,7 @@ def _told_story(view: View, blocks: list[int], link: Link, form: Literal["source
     texts = [view.blocks[index].text for index in blocks]
     if form == "sourced":
         before, _, after = texts[-1].rpartition(link.text)
-        texts[-1] = f"{before.rstrip(' ([')}{after.lstrip(' .)]')}"
+        texts[-1] = "" if _READ_ON.match(before) else f"{before.rstrip(' ([')}{after.lstrip(' .)]')}"
     title = texts[0] if len(texts) > 1 or form == "headed" else _TITLE_END.split(texts[0].lstrip("0123456789.): "))[0]
     blurb = [texts[0].partition(title)[2] if title else "", *texts[1:]]
     return Story(title or link.text, link.href, form, blocks, [text for text in blurb if text])
@@ -180,7 +191,7 @@ def _story_at(view: View, index: int, links: list[Link], waiting: list[int], loo
         return story
     is_item = _in_list(view, block) or _BULLET.match(block.text) is not None
     if source:
-        is_only_link = len(block.text) < len(source.text) + MAX_LEAD_CHARS
+        is_only_link = len(block.text) < len(source.text) + 2 * MAX_LEAD_CHARS
         start = [] if is_item and not is_only_link else _untitled_start(view, waiting)
         return _told_story(view, [*(start or (waiting[-1:] if is_only_link else [])), index], source, "sourced")
     return _told_story(view, [index], _likeliest(links), "item") if is_item or loose else None

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from lxml import etree
 
 from crawler.extraction.content import Block
+from crawler.extraction.parsing import Element
 from crawler.judging import wording
 from crawler.judging.judgement import Judgement
 from crawler.judging.view import MIN_NOTE_CHARS, View, is_heading, weight
@@ -26,7 +28,10 @@ _CHALLENGE_ELEMENT = etree.XPath(
     " concat(' ', ., ' '))])"
 )
 _CAPTCHA_WIDGET = etree.XPath("boolean(//@class[contains(., 'captcha') or contains(., 'cf-turnstile')])")
-_PAYWALL_CLASS = etree.XPath("boolean(//@class[contains(., 'paywall')])")
+_PAYWALL_NAMES = etree.XPath(
+    "body//*/@*[name() = 'class' or name() = 'id'][contains(., 'wall') or contains(., 'Wall')]"
+)
+_PAYWALL_NAME = re.compile(r"(?<!no.)(?:pay|reg|registration)[-_]?wall(?![-_](?:free|false|off|none))", re.IGNORECASE)
 _CONSENT_HOST = re.compile(r"(?:consent|guce|myprivacy|cookiewall)\.")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—|·•:/»]+\s|[|｜]|:\s")
 _QUOTE_MARKS = re.compile(r"[\"“”„«»「]")
@@ -63,8 +68,8 @@ def _is_a_note(view: View) -> bool:
     return bool(is_piece) and view.prose_chars >= MIN_NOTE_CHARS
 
 
-def _has_password_field(view: View) -> bool:
-    return any(field.get("type", "").lower() == "password" for field in view.tree.iter("input"))
+def _password_fields(view: View) -> list[Element]:
+    return [field for field in view.tree.iter("input") if field.get("type", "").lower() == "password"]
 
 
 def _challenge(view: View) -> Judgement | None:
@@ -84,7 +89,7 @@ def _challenge(view: View) -> Judgement | None:
 def _login(view: View) -> Judgement | None:
     title = _titled(view, wording.LOGIN_TITLE)
     at_login = wording.LOGIN_PATH.search(view.path) is not None
-    if (title or at_login) and _has_password_field(view) and not (_is_a_note(view) and not (title and at_login)):
+    if (title or at_login) and _password_fields(view) and not (_is_a_note(view) and not (title and at_login)):
         return _found("login_wall", "It is a sign-in form", view)
     if view.prose_chars >= 2 * MIN_NOTE_CHARS:
         return None
@@ -132,18 +137,24 @@ def _paywall(view: View) -> Judgement | None:
         return _found("paywall", "A paywall follows the preview", view)
     last = view.prose[-1] if view.prose else None
     end = next((index for index in reversed(view.kept) if view.blocks[index] is last), 0) if last else 0
-    after = view.blocks[max(end - BLOCKS_BEFORE_ITS_END, 0) : end + BLOCKS_AFTER_A_TEASER]
-    after = [block for block in after if not block.hidden and block.region not in ("nav", "header", "footer")]
+    offers = [
+        block
+        for block in view.blocks[max(end - BLOCKS_BEFORE_ITS_END, 0) : end + BLOCKS_AFTER_A_TEASER]
+        if MIN_NOTICE_CHARS < len(block.text) <= MAX_NOTICE_CHARS
+        and not (block.hidden or block.region in ("nav", "header", "footer"))
+        and any(map(block.text.lower().__contains__, wording.OFFER_WORDS))
+    ]
     is_short = view.prose_chars < view.options.max_teaser_chars
-    # Every long page comes this way, so a plain search narrows the blocks down first.
-    offers = [block for block in after if len(block.text) <= MAX_NOTICE_CHARS and wording.OFFER_WORD.search(block.text)]
-    if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(after, wording.PAYWALL_TEXT)):
+    if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(offers, wording.PAYWALL_TEXT)):
         return _found("paywall", f'Its text ends at "{said}"', view)
     if view.prose_chars < view.options.max_teaser_chars / 2:
         if _declared_paid(view):
             return _found("paywall", "It is marked as not free", view)
-        if any(block.text.endswith(("…", "...")) for block in view.prose[-3:]) and _PAYWALL_CLASS(view.tree):
-            return _found("paywall", "Its text breaks off before a paywall", view)
+        is_article = view.declares_article or view.meta.get("og:type") == "article"
+        breaks_off = any(block.text.endswith(("…", "...")) for block in view.prose[-3:])
+        is_cut = breaks_off or (is_article and view.prose_chars < view.options.max_teaser_chars / 4)
+        if is_cut and any(map(_PAYWALL_NAME.search, _PAYWALL_NAMES(view.tree))):
+            return _found("paywall", "Its markup has a paywall", view)
     return None
 
 
@@ -154,6 +165,8 @@ def _error_page(view: View) -> Judgement | None:
         if title and not (is_written_up and _is_a_note(view)) and view.prose_chars < 2 * view.options.max_wall_chars:
             return _found(archetype, f'Its title is "{title}"', view)
     if view.prose_chars < 2 * MIN_NOTE_CHARS and not _is_a_note(view):
+        if view.path.endswith(("/404", "/404/", "/404.html", "/not-found")):
+            return _found("not_found", "It is the site's page for missing pages", view)
         said = _notice(view.main, wording.NOT_FOUND_TEXT)
         return _found("not_found", f'It says "{said}"', view) if said else None
     return None
@@ -204,14 +217,20 @@ def script_notice(view: View) -> str | None:
 
 def _own_chars(view: View) -> int:
     """The main content less its headings, links, and notices about cookies and scripts."""
-    total = 0
+    total, has_consent_form = 0, cache(lambda: _asks_consent(view) and not _is_a_note(view))
     for block in view.main:
-        if not (is_heading(block) or block.hidden):
-            lowered = block.text.lower()
-            is_consent = wording.CONSENT_TEXT.search(lowered) and _asks_consent(view) and not _is_a_note(view)
-            if not (is_consent or _notice([block], wording.JS_TEXT)):
-                total += weight(block.text) * (len(block.text) - block.link_chars) // len(block.text)
+        is_consent = wording.CONSENT_TEXT.search(block.text.lower()) and has_consent_form()
+        if not (is_heading(block) or block.hidden or is_consent or _notice([block], wording.JS_TEXT)):
+            total += weight(block.text) * (len(block.text) - block.link_chars) // len(block.text)
+        if total >= MIN_NOTE_CHARS:  # more would change no judgement
+            break
     return total
+
+
+def _shows_sign_in(view: View) -> bool:
+    """Some scripted forums hide a password field in their shell, for browsers to fill."""
+    forms = (next(field.iterancestors("form"), field) for field in _password_fields(view))
+    return any("hidden" not in f"{form.get('id')} {form.get('class')} {form.keys()}" for form in forms)
 
 
 def emptiness(view: View) -> Judgement | None:
@@ -219,9 +238,11 @@ def emptiness(view: View) -> Judgement | None:
     if view.is_given or view.prose_chars >= view.options.max_wall_chars:
         return None
     chars = _own_chars(view)
+    if chars >= MIN_NOTE_CHARS and view.prose_chars >= view.options.min_text_chars:
+        return None
     page_chars = sum(len(block.text) - block.link_chars for block in view.blocks)
     is_small = page_chars < 2 * view.options.max_wall_chars  # a large page has a sign-in box among all else
-    if chars < MIN_NOTE_CHARS and is_small and _has_password_field(view) and not _is_a_note(view):
+    if chars < MIN_NOTE_CHARS and is_small and _shows_sign_in(view) and not _is_a_note(view):
         return _found("login_wall", "It is a sign-in form", view)
     has_sentences = view.prose_chars >= view.options.min_text_chars and chars >= view.options.min_text_chars
     if (not has_sentences or chars < MIN_NOTE_CHARS / 2) and (said := script_notice(view)):

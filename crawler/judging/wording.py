@@ -83,7 +83,6 @@ PAYWALL_CERTAIN = _any(
     r"keep reading with a \d+-day free trial|the author made this story available to medium members",
     r"il vous reste [\d.,]+ ?% de cet article|(?:la )?suite (?:de cet article )?est réservée aux abonnés",
 )
-OFFER_WORD = re.compile(r"bscriber|mber|trial|bonn|%")  # one of these is in each of the above
 PAYWALL_TEXT = _any(
     r"(?:subscribe|register|sign up|upgrade|join|subscription|become a \w+|create an? (?:free )?account)\b.{0,40}"
     r"to (?:continue|keep) reading(?! and get access to the full archive)",  # that is WordPress's, on free posts
@@ -103,6 +102,12 @@ PAYWALL_TEXT = _any(
     r"já é assinante|riservato agli abbonati|sei già abbonato|per continuare a leggere|al abonnee|alleen voor abonnees",
     r"только (?:для )?подписчик|订阅后(?:继续|可)?阅读|付费(?:后)?阅读|(?:有料)?会員限定(?:記事|です)|続きを読むには",
 )
+# Each of the two patterns above needs one of these, and looking for them is many times quicker.
+OFFER_WORDS = (
+    "subscri", "member", "reading", "trial", "unlock", "limit", "free ", "story", "article", "post", "abo", "lesen",
+    "freischalt", "lire", "suscript", "assinante", "endo", "abbonat", "leggere", "подпис", "阅读", "会員", "続き",
+    "to read", "to view", "to access",
+)  # fmt: skip
 JS_TEXT = _any(
     r"(?:enable|turn on|activate|allow|requires?|needs?|without|must have) javascript|turn javascript on",
     r"javascript (?:is |must be |needs to be |appears to be |seems to be )?"

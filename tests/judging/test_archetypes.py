@@ -95,6 +95,10 @@ WALLS = {
         "paywall",
         post("Vuokrat", NOTE, schema(**{"@type": "NewsArticle", "hasPart": {"isAccessibleForFree": "False"}})),
     ),
+    "paywall in a language that is not listed": (
+        "paywall",
+        post("Vuokrat", NOTE + '<div id="paywall-box">Tilaa</div>', '<meta property="og:type" content="article">'),
+    ),
     "members' post": ("paywall", post("Rents", paragraphs(12) + "<h2>This post is for paying subscribers only</h2>")),
     "substack preview": (
         "paywall",
@@ -114,6 +118,10 @@ WALLS = {
     ),
     "empty shell": ("js_wall", bare("Lantern", '<div id="app"></div><script src="/a.js"></script>')),
     "shell with a menu": ("js_wall", page("Lantern", '<p>Loading…</p><script src="/a.js"></script>')),
+    "shell with a hidden sign-in form": (
+        "js_wall",
+        bare("Forum", '<form id="hidden-login"><input type="password"></form><script src="/a.js"></script>'),
+    ),
     "de shell": ("js_wall", bare("Portal", "<p>Bitte aktivieren Sie JavaScript, um diese Anwendung zu nutzen.</p>")),
     "scripted index of linked teasers": ("js_wall", page("Notes", cards(5), after=SCRIPT_NOTICE)),
     "scripted index of plain teasers": (
@@ -241,6 +249,13 @@ INDEXES = {
     "cards under empty links": page(
         "Notes",
         "".join(f"<article><h2>{TITLES[n]}</h2>{paragraphs(1, n)}{link(f'/n/{n}', '')}</article>" for n in range(5)),
+    ),
+    "whole posts with subheadings": page(
+        "Notes",
+        "".join(
+            f"<div><h1>{link(f'/n/{n}', TITLES[n])}</h1>{paragraphs(2, n)}<h2>Results</h2>{paragraphs(3, -n)}</div>"
+            for n in range(4)
+        ),
     ),
     "short titles in Chinese": page("归档", bullets(link(f"/p/{n}", f"队列的第{n}个故事") for n in range(10))),
     "a shop's shelf": page(

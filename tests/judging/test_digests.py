@@ -21,6 +21,7 @@ FORMS = {
     "bold titles with a link below": each('<p><b>{title}</b></p><p>{blurb} <a href="{url}">Source</a></p>'),
     "bold leads with a link at the end": each('<p><b>{title}.</b> {blurb} (<a href="{url}">link</a>)</p>'),
     "titles over bare addresses": each('<p>{title}<br><a href="{url}">{url}</a><br>{blurb}</p>'),
+    "a labelled source": each('<p><b>{title}</b></p><p>{blurb}</p><p>Read more: <a href="{url}">The paper</a>.</p>'),
     "an e-mail's tables": each('<table><tr><td><a href="{url}">{title}</a></td></tr><tr><td>{blurb}</td></tr></table>'),
 }
 
