@@ -4,7 +4,7 @@ import hashlib
 import re
 import struct
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import accumulate
 
 from rensa import RMinHash
 
@@ -90,6 +90,7 @@ def _has_own_subject(text: Text, other: Text) -> bool:
 
 
 def _longest_own_passage(text: Text, other: Text) -> int:
+    """In words. A stock phrase in the middle shortens a passage, but does not end it."""
     phrases = set(other.runs_of(PHRASE))
-    runs = groupby(phrase in phrases for phrase in text.runs_of(PHRASE))
-    return max((sum(1 for _ in run) for shared, run in runs if not shared), default=0)
+    steps = (-2 if phrase in phrases else 1 for phrase in text.runs_of(PHRASE))
+    return max(accumulate(steps, lambda length, step: max(0, length + step), initial=0))

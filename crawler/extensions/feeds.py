@@ -16,8 +16,8 @@ from crawler.extensions.lifecycle import abort
 from crawler.records import to_line
 from crawler.run import run_of
 from crawler.storage.logs import read_log
+from crawler.storage.markers import UNDELIVERED
 
-UNDELIVERED = "undelivered"
 TAIL_CHUNK = 1 << 16
 
 

@@ -1,3 +1,4 @@
+from io import StringIO
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -15,4 +16,4 @@ def read_text(path: str) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > LARGEST_FILE:
         raise InputError(f"{path} is larger than {LARGEST_FILE >> 20} MB; split it")
-    return html_to_unicode(None, content)[1]
+    return StringIO(html_to_unicode(None, content)[1], newline=None).read()

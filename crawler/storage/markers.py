@@ -8,6 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+# The duties. One ends when the logs are closed; the other when a feed that has the run's records is.
+WRITING, UNDELIVERED = "writing", "undelivered"
+
 
 def new_run_name(label: str, job: str | None = None) -> str:
     """Sorts by time, and is safe as a file name."""

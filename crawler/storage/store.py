@@ -23,7 +23,7 @@ from crawler.records import SCHEMA, build_record, build_refusal, to_line
 from crawler.storage.archive import end_of_whole_records
 from crawler.storage.index import Entry, Index
 from crawler.storage.logs import Log, decode, whole_lines
-from crawler.storage.markers import Markers
+from crawler.storage.markers import WRITING, Markers
 from crawler.storage.state import ScratchState, SqliteState, State
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Store:
             self.markers = Markers(self.output, run)
             self.state = self.open_state()
             self.index = Index(self.state)
-            self.markers.set("writing")
+            self.markers.set(WRITING)
             self._catch_up()
 
     def open_state(self) -> State:
@@ -63,7 +63,7 @@ class Store:
             if self.began is None:
                 self.state.begin()
                 self.began = time.monotonic()
-                for run in self.markers.others("writing"):
+                for run in self.markers.others(WRITING):
                     self._repair_run(run)
             yield self.state
 
@@ -132,7 +132,7 @@ class Store:
         try:
             self.commit()
             if not self.failure:
-                self.markers.clear("writing")
+                self.markers.clear(WRITING)
         finally:
             self.state.close()
             for log in self.logs.values():
@@ -153,7 +153,7 @@ class Store:
             raise self.failure from error
 
     def _catch_up(self) -> None:
-        dead = self.markers.adopt("writing")
+        dead = self.markers.adopt(WRITING)
         with self.writing():
             sizes = {
                 f"{kind}/{path.name}": path.stat().st_size
@@ -172,7 +172,7 @@ class Store:
                     self._repair(name)
         self.commit()
         for run in dead:
-            self.markers.clear("writing", run)
+            self.markers.clear(WRITING, run)
 
     def _repair_run(self, run: str) -> None:
         for kind in SUFFIXES:
