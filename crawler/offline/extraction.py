@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from crawler.offline.keeping import Keeper
 
 # Fewer pages than this are done before a worker could have started.
-FEW_PAGES = 40
+FEW_PAGES = 16
+UNDELIVERED = "undelivered"
 
 
 class Extraction:
@@ -43,6 +44,11 @@ class Extraction:
         for target in (arguments.output, arguments.refused):
             check_apart(
                 target, [*self.inputs.paths, *own_parts(self.folder)] if self.folder.is_dir() else self.inputs.paths
+            )
+        if self.stores and (settings.get("WINNOW_REDIS_URL") or (self.folder / "fleet-id").exists()):
+            raise InputError(
+                f"{self.folder} is one worker's part of a shared crawl, which only a crawl can update. "
+                "Run that again: it reads known pages anew once recipes or settings have changed"
             )
         self.summary = Summary("", "extract")
         self.keeper: Keeper | None = None
@@ -65,6 +71,12 @@ class Extraction:
             summary.notes += [f"Passed over: {count:,} {what}." for what, count in self.inputs.skipped.items()]
             summary.errors += self.inputs.errors
             summary.status = "failed" if summary.errors else "finished"
+        if self.keeper and self.stores and self.output and arguments.format == "jsonl":
+            self.keeper.store.markers.clear(UNDELIVERED)
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        summary = self.summary
         lines = [line for line in summary.lines() if not line.startswith("error: ")]
         if not self.stores:
             kept = summary.counts["new"] + summary.counts["changed"]
@@ -75,11 +87,12 @@ class Extraction:
         if summary.errors:
             raise WinnowError(printable("; ".join(summary.errors[:3])))
 
-    def _hints(self) -> list[str]:
+    def _hints(self) -> Iterator[str]:
+        if self.summary.counts["refused"] > len(self.summary.refused) and not self.arguments.refused:
+            yield "--refused FILE lists every refusal, and winnow explain FILE tells more of one."
         first = self.inputs.paths[0].resolve()
         if self.compares and first.parent.name == "raw" and (first.parents[1] / "state.sqlite").exists():
-            return [f"To update the stored records as well, add -s WINNOW_DIR={first.parents[1]}"]
-        return []
+            yield f"To update the stored records as well, add -s WINNOW_DIR={first.parents[1]}"
 
     def _open_store(self, stack: ExitStack) -> None:
         from tempfile import TemporaryDirectory
@@ -101,6 +114,7 @@ class Extraction:
             summary.save(folder)
 
         if self.stores:
+            store.markers.set(UNDELIVERED)  # the next feed carries these records, unless the output does
             stack.callback(save_summary)
         stack.callback(store.close)
 

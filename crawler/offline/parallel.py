@@ -1,6 +1,7 @@
 """Judging many saved pages on all cores, with results in the order of the input."""
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,12 +10,15 @@ from crawler.crawl_options import CrawlOptions
 from crawler.fetched import Fetched
 from crawler.offline.saved import Saved
 from crawler.options import Options
+from crawler.reading import read
 from crawler.refusals import Refused
 from crawler.workers import Workers
 
 # A trip to a worker costs about a tenth of a page, so pages travel together.
 BATCH_PAGES, BATCH_BYTES = 8, 4_000_000
 BATCHES_PER_WORKER = 4
+# A forked worker need not import everything again. Elsewhere, forking is missing or unsafe.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 Work = Callable[[list[Saved], Options], list[Any]]
 
@@ -22,8 +26,11 @@ Work = Callable[[list[Saved], Options], list[Any]]
 def in_workers(
     work: Work, pages: Iterator[Saved], take: Callable[[Any], None], options: Options, limits: CrawlOptions
 ) -> None:
+    if START_METHOD == "fork":
+        read(Fetched("", "<p>This loads the model once, for all the workers.</p>"), options)
+
     async def run() -> None:
-        workers = Workers(options, limits.workers, limits.page_timeout)
+        workers = Workers(options, limits.workers, limits.page_timeout, START_METHOD)
         pending: deque[asyncio.Task[list[Any]]] = deque()
 
         async def drain(leave: int) -> None:

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import unquote
 
-from w3lib.encoding import html_to_unicode
-
 from crawler.errors import InputError
 from crawler.extraction.options import Engine
+from crawler.inputs.files import read_text
 from crawler.judging.judgement import ARCHETYPES
 from crawler.recipes.chains import NEED_AN_ELEMENT, checked_step
 from crawler.recipes.rules import METADATA_FIELDS, Recipe, Rule, Step
@@ -33,7 +32,7 @@ class _Wrong(ValueError):
 def load_recipes(source: str | Path = PROJECT_RECIPES) -> tuple[Recipe, ...]:
     """From a path, or from `package:file.toml`, which also works inside a zipped egg."""
     try:
-        document = tomllib.loads(html_to_unicode("charset=utf-8", _read(str(source)))[1])
+        document = tomllib.loads(_read(str(source)).replace("\r\n", "\n").replace("\r", "\n"))
         _only(document, ("recipe",))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{source}: not valid TOML: {error}") from None
@@ -49,20 +48,19 @@ def load_recipes(source: str | Path = PROJECT_RECIPES) -> tuple[Recipe, ...]:
     return tuple(recipes)
 
 
-def _read(source: str) -> bytes:
+def _read(source: str) -> str:
     package, _, name = source.partition(":")
     path = Path(source).expanduser()
-    try:
-        # One letter before a colon is a Windows drive.
-        if name and len(package) > 1 and all(map(str.isidentifier, package.split("."))) and not path.exists():
-            return resources.files(package).joinpath(name).read_bytes()
-        data = path.read_bytes()
-    except (OSError, ImportError) as error:
-        raise InputError(f"cannot read the recipes in {source}: {getattr(error, 'strerror', None) or error}") from None
+    # One letter before a colon is a Windows drive.
+    if name and len(package) > 1 and all(map(str.isidentifier, package.split("."))) and not path.exists():
+        try:
+            return resources.files(package).joinpath(name).read_text(encoding="utf-8-sig")
+        except (OSError, ImportError, UnicodeError) as error:
+            raise InputError(f"cannot read {source}: {error}") from None
     # A user's processors may lie beside the file. Workers inherit the path.
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    return data
+    return read_text(source)
 
 
 @contextmanager

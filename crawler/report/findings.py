@@ -25,6 +25,7 @@ class Findings:
         self.run, self.low_confidence = run, low_confidence
         self.summary = summary_of(folder, run) if run else {}
         self.changes: Counter[str] = Counter()
+        self.met: Counter[str] = Counter()
         self.hints: dict[str, str] = {}
         self.database = scratch_database(TABLES)
         with CurrentRecords(logs(folder, "records", run), []) as records:
@@ -66,7 +67,7 @@ class Findings:
                 key = f"{repo['slug'].lower()} {record['id']}"
                 self._add("review", key, repo["reason"] or "review", rows.review_row(repo, record))
         if (extraction := record["extraction"]) and (doubt := self._doubt(record)):
-            self._add("doubts", record["id"], doubt, rows.doubt_row(record), extraction["confidence"])
+            self._add("doubts", record["id"], doubt, rows.doubt_row(record, doubt), extraction["confidence"])
 
     def _doubt(self, record: Record) -> str | None:
         if rows.stale_rules(record):
@@ -83,4 +84,5 @@ class Findings:
         # A hint made for one page is shown only if it is true of all with that reason.
         if self.hints.setdefault(reason, refusal["hint"]) != refusal["hint"]:
             self.hints[reason] = HINTS.get(reason, self.hints[reason])
-        self._add("refusals", f"{url} {refusal['via']}", reason, rows.refusal_row(refusal))
+        self.met[reason] += 1  # as its rank, so that the first rows show every reason
+        self._add("refusals", f"{url} {refusal['via']}", reason, rows.refusal_row(refusal), self.met[reason])

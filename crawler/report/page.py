@@ -14,7 +14,7 @@ from isal import igzip
 from crawler.report.findings import Findings
 from crawler.report.rows import words
 
-FIRST_ROWS = 20
+FIRST_ROWS = 10
 PARCEL_ROWS = 2000
 SECTIONS = {
     "refusals": ("Refusals", "Nothing was refused."),

@@ -55,14 +55,17 @@ def review_row(repo: dict[str, Any], record: Record) -> str:
     return _row(repo["reason"] or "review", repo_url(repo["slug"]), repo["slug"], found)
 
 
-def doubt_row(record: Record) -> str:
+def doubt_row(record: Record, doubt: str) -> str:
     extraction = record["extraction"]
-    facts = [f"{words(extraction['engine'])} kept {extraction['kept_share']:.0%} of the page"]
+    facts = [
+        f"confidence {extraction['confidence']:.2f}",
+        f"{words(extraction['engine'])} kept {extraction['kept_share']:.0%} of the page",
+    ]
     if guard := extraction["guard"]:
         facts.append(f"the guard widened it to {words(guard.get('container'))}")
     facts += [f"recipe {words(each['key'])}: {words(each['detail'])}" for each in stale_rules(record)]
     preview = f"<blockquote>{words(record['text'], PREVIEW_CHARS)}</blockquote>"
-    return _row(f"{extraction['confidence']:.2f}", record["url"], record["title"], _facts(*facts), preview)
+    return _row(doubt, record["url"], record["title"], _facts(*facts), preview)
 
 
 def record_row(record: Record) -> str:

@@ -165,7 +165,7 @@ def test_the_readabilipy_view(winnow):
         (["a.html", "-c"], "go with --format readabilipy"),
         (["a.html", "--fromat", "text"], "unknown option --fromat"),
         (["a.html", "-s", "WINNOW_ENGINE=fast"], "WINNOW_ENGINE must be one of"),
-        (["a.html", "-s", "WINNOW_RECIPES=none.toml"], "cannot read the recipes in none.toml"),
+        (["a.html", "-s", "WINNOW_RECIPES=none.toml"], "cannot read none.toml"),
         ([".", "--url", "mill.example"], "goes with one file"),
     ],
 )

@@ -31,6 +31,12 @@ def test_a_recipe_change_updates_the_records_without_a_fetch(site, winnow, confo
     assert len(read_lines(winnow.folder / "all.jsonl")) == 2
 
 
+def test_a_recipe_that_mends_only_metadata_updates_the_record(site, winnow):
+    site["/a"] = article("a").replace("<footer>", "<footer><span>Ada Miller</span>")
+    winnow.capture(site.url("/a"))
+    assert reextract(winnow, 'fields.authors = "footer span"').records[0]["authors"] == ["Ada Miller"]
+
+
 def test_nothing_old_or_removed_comes_back(site, winnow):
     names = ("edited", "gone", "down", "moved", "unarchived")
     for name in names:
@@ -59,6 +65,14 @@ def test_lists_and_pages_read_for_their_links_give_no_records(site, winnow):
     assert len(winnow.crawl("awesome", url=site.url("/list.md")).records) == 6
     assert winnow.crawl("site", url=site.url("/blog/"), include="post-1").urls == [site.url(paths[1])]
     assert reextract(winnow).records == []
+
+
+def test_the_next_feed_carries_what_was_updated(site, winnow):
+    site["/a"], site["/b"] = article("a", extra=PLUG), article("b")
+    winnow.capture(site.url("/a"))
+    reextract(winnow)
+    winnow.crawl("capture", "-o", "feed.jsonl", url=site.url("/b"))
+    assert [record["change"] for record in read_lines(winnow.folder / "feed.jsonl")] == ["changed", "new"]
 
 
 def test_a_saved_page_can_join_the_data_folder(winnow):
