@@ -27,6 +27,7 @@ class Plan:
     rate: float = 2e-3
     decay: float = 0.1
     dropout: float = 0.1
+    number_dropout: float = 0.0
     name_dropout: float = 0.3
     word_dropout: float = 0.4
     nameless_share: float = 0.1  # of pages, seen with no class names at all
@@ -34,7 +35,7 @@ class Plan:
     f1_weight: float = 3.0
     mix: float = 0.8
     positive: float = 1.0
-    robust: float = 100.0
+    robust: float = 1.5
     type_weight: float = 0.1
     checked_weight: float = 0.5
     # How often an epoch shows each page of these kinds.
@@ -194,7 +195,11 @@ def fit(examples: list[Example], names: tokens.Vocabulary, words: tokens.Vocabul
         batch = joined([example.features for example in chosen])
         _blur(batch, chosen, plan, is_tag, rng)
         for name, (mean, spread) in scales.items():
-            setattr(batch, name, (getattr(batch, name) - mean) / spread)
+            numbers = (getattr(batch, name) - mean) / spread
+            if plan.number_dropout:
+                shown = (rng.random((len(chosen), len(mean)), np.float32) >= plan.number_dropout) / np.float32(1 - plan.number_dropout)
+                numbers *= shown[batch.pages if name == "groups" else batch.pages[batch.owners]]
+            setattr(batch, name, numbers)
         tensors: Any = [torch.from_numpy(getattr(batch, each.name)) for each in fields(Features)]
         optimiser.zero_grad()
         _loss(*forward(weights, Features(*tensors), operations), chosen, plan).backward()

@@ -71,6 +71,7 @@ class _Writer:
         self.places: dict[int, Place] = {-1: ((), -1, -1)}
         self.indents: dict[int, str] = {}  # of the items and quotes begun so far
         self.numbers: dict[int, int] = {}  # the next number of each ordered list
+        self.signs: dict[int, str] = {}  # the bullet of each list, or what follows its numbers
         self.path: tuple[int, ...] = ()
 
     def place(self, frame: int) -> Place:
@@ -156,10 +157,13 @@ class _Writer:
                 and self.frames[path[0]][0] == "li"
                 and self.frames[self.path[0]][:2] == self.frames[path[0]][:2]
             )
-            return "\n" if is_next else "\n\n", self.begin(path[0]) + markdown
+            return "\n" if is_next else "\n\n", self.begin(path[0], 0) + markdown
         begun = [frame for frame in path if frame in self.indents]
         shared = "".join(self.indents[frame] for frame in begun)
-        markers = [self.indents[frame] if frame in self.indents else self.begin(frame) for frame in path]
+        markers = [
+            self.indents[frame] if frame in self.indents else self.begin(frame, depth)
+            for depth, frame in enumerate(path)
+        ]
         indent = "".join(self.indents[frame] for frame in path)
         gap = f"\n{shared.rstrip()}\n"
         if len(begun) < len(path) and self.path and self.frames[item := path[len(begun)]][0] == "li":
@@ -175,15 +179,22 @@ class _Writer:
             ["".join(markers) + first, *(indent + line if line else indent.rstrip() for line in rest)]
         )
 
-    def begin(self, frame: int) -> str:
-        tag, parent, _ = self.frames[frame]
+    def begin(self, frame: int, depth: int) -> str:
+        tag, parent, value = self.frames[frame]
         if tag == "blockquote":
             self.indents[frame] = "> "
             return "> "
-        marker = "- "
-        if parent >= 0 and self.frames[parent][0] == "ol":
-            number = self.numbers.setdefault(parent, self.frames[parent][2])
-            self.numbers[parent] = number + 1
-            marker = f"{number}. "
+        ordered = parent >= 0 and self.frames[parent][0] == "ol"
+        if parent not in self.signs:
+            # Lists that touch would merge into one if they had the same sign.
+            usual, other = ".)" if ordered else "-*"
+            touched = self.frames[self.path[depth]] if depth < len(self.path) else ("", -1, None)
+            self.signs[parent] = other if touched[0] == "li" and self.signs[touched[1]] == usual else usual
+        marker = f"{self.signs[parent]} "
+        if ordered:
+            start, step = self.frames[parent][2]
+            number = self.numbers.get(parent, start) if value is None else value
+            self.numbers[parent] = max(0, number + step)
+            marker = f"{number}{marker}"
         self.indents[frame] = " " * len(marker)
         return marker

@@ -1,6 +1,7 @@
 """Code blocks as their authors typed them, without what highlighters add."""
 
 import re
+from functools import lru_cache
 
 from crawler.extraction.parsing import Element
 
@@ -10,6 +11,7 @@ _GUTTER = re.compile(
     re.IGNORECASE,
 )
 _LINE = re.compile(r"(?<![\w-])(?:line|code-line|token-line|cm-line|ec-line)(?![\w-])")
+CODE_STYLE = re.compile(r"(?=.*white-space:\s*pre)(?=.*(?:mono|courier|consolas))", re.IGNORECASE | re.DOTALL)
 _LANGUAGE = re.compile(r"(?<![\w-])(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode )([\w+#.-]+)")
 _LANGUAGE_NAME = re.compile(r"[\w+#.-]{1,30}")
 _NO_LANGUAGE = frozenset({"none", "default", "plaintext", "plain", "undefined", "auto", "wrap", "wrapper", "code"})
@@ -31,7 +33,7 @@ def _collect(element: Element, parts: list[str]) -> None:
         tag, names, tail = child.tag, child.get("class", ""), child.tail
         if tag == "br":
             parts.append("\n")
-        elif tag not in _NOT_CODE and not (len(names) > 1 and _is_gutter(child, names)):
+        elif tag not in _NOT_CODE and not _is_gutter(child, names):
             is_line = tag in _LINE_TAGS or ("line" in names and _LINE.search(names))
             if tag in _LINE_TAGS and parts and not parts[-1].endswith("\n"):
                 parts.append("\n")
@@ -50,7 +52,23 @@ def _break_follows(line: Element) -> bool:
 
 
 def _is_gutter(element: Element, names: str) -> bool:
-    return bool(_GUTTER.search(names)) and _only_numbers(element)
+    if names:
+        return _names_gutter(names) and _only_numbers(element)
+    return "user-select" in element.get("style", "") and bool((element.text or "").strip()) and _only_numbers(element)
+
+
+@lru_cache(maxsize=1024)
+def _names_gutter(names: str) -> bool:
+    """A highlighter repeats a few class names thousands of times."""
+    return bool(_GUTTER.search(names))
+
+
+def is_code_without_pre(element: Element) -> bool:
+    """For an element whose class or style suggests code: it has lines, and nothing that prose would have."""
+    if next(element.iter("pre", "table", "p", "ul", "img", "h2", "h3", "button"), None) is not None:
+        return False
+    lines = [child for child in element if child.tag in ("div", "br") or _LINE.search(child.get("class", ""))]
+    return len(lines) > 1 or any(line.tag == "br" for line in lines) or "\n" in (element.text or "").strip()
 
 
 def _only_numbers(element: Element) -> bool:

@@ -10,7 +10,8 @@ from itertools import accumulate
 
 from crawler.extraction import context
 from crawler.extraction.content import Block
-from crawler.extraction.walk import HEADINGS, Node, Walker
+from crawler.extraction.context import HEADINGS
+from crawler.extraction.walk import Node, Walker
 
 LIKELY = 0.5
 KEPT, DROPPED = 0.75, 0.1  # the scores that a rule gives
@@ -19,15 +20,28 @@ HIDDEN_PAGE_SHARE = 0.5  # with this much of its content hidden, a page is waiti
 # A page is plain if it has no more blocks than this outside its content, and no more ways of naming a container.
 PLAIN_FURNITURE, PLAIN_NAMES = 30, 20
 
+MAX_APPEAL_CHARS = 300
+REPEAT_CHARS = 60  # shorter blocks repeat by chance
+MAX_SEARCHED_BLOCKS = 300
+
 _WHOLES = frozenset({"ul", "ol", "dl", "blockquote", "table"})
 _PARTS = frozenset({"li", "td", "th", "p", "dt", "dd", "caption", "pre", "blockquote"})
 # Platforms put nothing but the author's own text in these.
 _AUTHORS_OWN = re.compile(r"markdown-body|^body markup")
 _NOTES = re.compile(r"foot-?note|end-?note")
 _FURNITURE = re.compile(
-    r"(?<![a-z])(?:ads?|cta|nav|toc|tags|meta|more|cards?|menu|foot|side|top|info|date|tools|next|prev|bio)(?![a-z])|"
-    r"advert|sponsor|promo|banner|shar(?:e|ing)|social|related|recommend|teaser|subscri|newsletter|sign-?up|comment|"
+    r"(?<![a-z])(?:ads?|cta|nav|toc|tags|meta|menu|foot|side|top|info|date|tools|next|prev|bio)(?![a-z])|"
+    r"advert|sponsor|promo|banner|shar(?:e|ing)\b|social|related|recommend|teaser|subscri|newsletter|sign-?up|comments?\b|"
     r"cookie|consent|breadcrumb|pagina|pager|byline|author|footer|sidebar|widget|feedback|donat|toolbar|skeleton"
+)
+_APPEAL = re.compile(
+    r"\b(?:subscribe|sign up|(?:our|the|free) newsletter|follow us|share (?:this|on)|advertisement|we use cookies|"
+    r"related (?:posts|articles|stories)|you (?:may|might) also|all rights reserved)\b",
+    re.IGNORECASE,
+)
+_PULL_QUOTE = re.compile(r"pull-?quote", re.IGNORECASE)
+_FOR_SOME_SCREENS = re.compile(
+    r"mobile|desktop|tablet|hidden|visible|d-none|print|small|clone|duplicate", re.IGNORECASE
 )
 _NEVER_PLAIN = context.NAV | context.DIALOG | context.NOSCRIPT
 
@@ -42,9 +56,10 @@ def make_coherent(page: Walker, headline: int | None) -> None:
     main = next((node for node in holders if node[1] - node[0] > 1), page.nodes[-1])
     _keep_structures(page, before, main)
     if _is_plain(page, main):
-        _drop_surroundings(blocks, main)
+        _drop(block for block in blocks[main[1] :] if block.region in ("nav", "footer") or "©" in block.text)
         _keep_plain_markup(page, next((node for node in holders if node[2] == "article"), main))
         _keep([] if headline is None else [blocks[headline]])
+    _drop_repeats(page)
 
 
 def _keep(blocks: Iterable[Block]) -> None:
@@ -53,14 +68,18 @@ def _keep(blocks: Iterable[Block]) -> None:
             block.score = KEPT
 
 
+def _drop(blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        block.score = min(block.score, DROPPED)
+
+
 def _drop_unseen(blocks: list[Block]) -> None:
     def expected(some: list[Block]) -> float:
         return sum(block.score * len(block.text) for block in some)
 
     unseen = [block for block in blocks if block.hidden and block.score > DROPPED]
     if unseen and expected(unseen) < HIDDEN_PAGE_SHARE * expected(blocks):
-        for block in unseen:
-            block.score = DROPPED
+        _drop(unseen)
 
 
 def _keep_likeliest(blocks: list[Block]) -> None:
@@ -104,12 +123,6 @@ def _is_plain(page: Walker, main: Node) -> bool:
     return len({node[3].rstrip("0123456789") for node in page.nodes if node[2] == "div"}) <= PLAIN_NAMES
 
 
-def _drop_surroundings(blocks: list[Block], main: Node) -> None:
-    for block in blocks[main[1] :]:
-        if block.region in ("nav", "footer") or "©" in block.text:
-            block.score = min(block.score, DROPPED)
-
-
 def _keep_plain_markup(page: Walker, main: Node) -> None:
     """On a plain page, whatever stands in the content's own container is content, unless it shows that it is not."""
     blocks = page.blocks
@@ -134,13 +147,52 @@ def _may_be_footer(block: Block) -> bool:
 
 def _is_furniture(page: Walker, node: Node) -> bool:
     start, end, tag, names, element = node
+    if _NOTES.search(f"{names} {element.get('role')}"):
+        return False
     if tag in ("form", "footer") or (tag == "button" and element.get("aria-expanded") is None):
         return page.blocks[start].tag not in HEADINGS
     if tag == "aside":
         return not re.search(r"note|callout|admonition|warning|tip", f"{names} {element.get('role')}")
-    if not names or tag in HEADINGS:
-        return False
     blocks = page.blocks[start:end]
-    mostly_links = 2 * sum(block.link_chars for block in blocks) > sum(len(block.text) for block in blocks)
-    has_controls = page.places[end - 1][3] > page.places[start][3]
-    return mostly_links or has_controls or bool(_FURNITURE.search(names.lower()))
+    size = sum(len(block.text) for block in blocks)
+    if tag in HEADINGS or tag in ("pre", "li", "td", "th", "tr"):
+        return False
+    if tag not in _WHOLES and size < MAX_APPEAL_CHARS and any(_APPEAL.search(block.text) for block in blocks):
+        return True
+    if blocks[0].tag in HEADINGS and end - start <= 3 and tag in ("article", "div") and _leads_away(page, start):
+        return True  # a teaser
+    if not names:
+        return False
+    is_structure = tag == "table" or any(block.tag in ("td", "th") for block in blocks)
+    mostly_links = 2 * sum(block.link_chars for block in blocks) > size and not is_structure
+    has_controls = page.places[end - 1][3] > page.places[start][3] and tag in ("div", "section")
+    return (mostly_links and _leads_away(page, end - 1)) or has_controls or bool(_FURNITURE.search(names.lower()))
+
+
+def _leads_away(page: Walker, index: int) -> bool:
+    """Whether the block has a link to another page."""
+    links = page.links[page.places[index - 1][1] if index else 0 : page.places[index][1]]
+    return any(link.href[:1] != "#" for link in links)
+
+
+def _drop_repeats(page: Walker) -> None:
+    """Pages carry one passage twice: for two sizes of screen, or again as a pull quote."""
+    blocks = page.blocks
+    kept = [block.text for block in blocks if block.score >= LIKELY]
+    for start, end, _, names, _ in page.nodes:
+        if "pull" in names and _PULL_QUOTE.search(names):
+            quote = blocks[start].text.strip("“”\"'. ")[1:]
+            if sum(quote in text for text in kept[:MAX_SEARCHED_BLOCKS]) > (blocks[start].score >= LIKELY):
+                _drop(blocks[start:end])
+    long_texts = [text for text in kept if len(text) >= REPEAT_CHARS]
+    if len(set(long_texts)) == len(long_texts):
+        return
+    firsts: dict[str, int] = {}
+    for index, block in enumerate(blocks):
+        if block.score >= LIKELY:
+            firsts.setdefault(block.text, index)
+    for start, end, _, names, _ in page.nodes:
+        if _FOR_SOME_SCREENS.search(names) and all(
+            firsts.get(blocks[index].text, start) < start for index in range(start, end)
+        ):
+            _drop(blocks[start:end])

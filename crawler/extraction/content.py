@@ -8,7 +8,7 @@ from typing import Any, Literal
 Region = Literal["body", "nav", "header", "footer", "aside", "form"]
 
 # A container that Markdown shows: (tag, index of the enclosing frame or -1, detail). Frames are in page order.
-# The detail is the start of an `ol`, the value of an `li`, (rowspan, colspan) of a cell, and for a `table` the
+# The detail is (start, step) of an `ol`, the value of an `li`, (rowspan, colspan) of a cell, and for a `table` the
 # index after its last frame, or None if it only lays the page out. Plain tuples are the cheapest to make and pickle.
 Frame = tuple[str, int, Any]
 

@@ -14,6 +14,16 @@ FLAG_COUNT = 20
     COLLAPSED,  # hidden until a reader opens it or a script moves it into place
 ) = (1 << bit for bit in range(FLAG_COUNT))  # fmt: skip
 
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+ROLE_TAGS = {
+    "table": "table",
+    "grid": "table",
+    "row": "tr",
+    "cell": "td",
+    "gridcell": "td",
+    "columnheader": "th",
+    "rowheader": "th",
+}
 TAG_FLAGS = {
     "nav": NAV, "header": HEADER, "footer": FOOTER, "aside": ASIDE, "form": FORM, "button": BUTTON,
     "article": ARTICLE, "main": MAIN, "figure": FIGURE, "ul": LIST, "ol": LIST, "dl": LIST, "table": TABLE,
@@ -33,7 +43,7 @@ PAGE_FORM_PARAGRAPHS = 5
 _INVISIBLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _PANEL = re.compile(
     r"accordi|collaps|(?<![a-z])tabs?(?![a-z])|tab-?(?:pan|content)|panel|faq|answer|spoiler|expand|toggle|"
-    r"(?:read|show)[-_]?more|more[-_]?(?:text|content)|transcript",
+    r"(?:read|show)[-_]?more|(?<![a-z])more(?![a-z])|more(?:text|content)|transcript",
     re.IGNORECASE,
 )
 _STREAMED_ID = re.compile(r"\w*S:[0-9a-f]+")  # React's name for a segment that it sends late

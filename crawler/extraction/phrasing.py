@@ -7,13 +7,22 @@ from typing import Any
 from lxml.etree import tostring
 
 from crawler.extraction import marks
+from crawler.extraction.code import is_code_without_pre
 from crawler.extraction.content import Block, Link, Region
-from crawler.extraction.context import ARIA_HIDDEN, COLLAPSED, TELLING_ATTRIBUTES, UNSEEN, attribute_flags
+from crawler.extraction.context import (
+    ARIA_HIDDEN,
+    COLLAPSED,
+    HEADINGS,
+    ROLE_TAGS,
+    TELLING_ATTRIBUTES,
+    UNSEEN,
+    attribute_flags,
+)
 from crawler.extraction.images import image_mark
 from crawler.extraction.marks import BREAK, CLOSE, EDGE, plain, unmarked
 from crawler.extraction.maths import formula, mathml_formula
 from crawler.extraction.parsing import Element
-from crawler.extraction.widgets import WIDGET_CLASSES, embedded, widget_of
+from crawler.extraction.widgets import WIDGET_CLASSES, embedded, has_source, is_permalink, widget_of
 
 SPAN_KINDS = {
     **dict.fromkeys(("b", "strong"), marks.STRONG),
@@ -28,6 +37,8 @@ _UNRAISED = re.compile(r"st|nd|rd|th|er|re|ère|e|ème|o|a|TM|SM|[\W_]*|[\[(].*[
 _ONE_TERM = re.compile(r"[-−–+]?[\w.,]+[-−+]?")
 _DRAWN_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
 MAX_SCRIPT_CHARS = 30  # a longer `sup` or `sub` is small print
+SHORTEST_WORD = 3  # fewer letters before a capital are a prefix, as in McIntosh
+UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, most scripts put no spaces between words
 MAX_MARK_NESTING = 8
 MAX_LINK_TEXT_CHARS = 500
 MAX_LEAD_CLASS_CHARS = 100
@@ -56,11 +67,16 @@ class PhrasingWalker:
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
         self.last_image = ""
+        self.prefix = ""  # a footnote's number, which opens the next block
+        self.role = "div"  # the tag of the block being read
 
     def flush(self) -> None:
         raise NotImplementedError
 
     def block(self, element: Element) -> None:
+        raise NotImplementedError
+
+    def code_block(self, element: Element) -> None:
         raise NotImplementedError
 
     def children(self, element: Element) -> None:
@@ -118,7 +134,7 @@ class PhrasingWalker:
         if not telling:
             return False
         flags = attribute_flags(element)
-        if flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None:
+        if element.get("role") in ROLE_TAGS or (flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None):
             self.block(element)
         elif flags & UNSEEN or (flags & (ARIA_HIDDEN | COLLAPSED) and (self.strict or _is_icon(element))):
             self.links_only(element)
@@ -132,24 +148,30 @@ class PhrasingWalker:
         self,
         element: Element,
     ) -> bool:
-        widget = widget_of(element)
-        if widget is None:
-            return False
-        if widget == "formula":
-            return self.inner_math(element)
-        if widget == "embed":
-            replacement = embedded(element)
-            if replacement is not None:
+        """Deal with an element whose class names a widget. False if it is ordinary after all."""
+        match widget_of(element):
+            case "formula":
+                return self.inner_math(element)
+            case "drawn formula":
+                return has_source(element) or self.inner_math(element)
+            case "code" if element.tag == "div" and is_code_without_pre(element):
+                self.code_block(element)
+            case "embed" if (replacement := embedded(element)) is not None:
                 self.children(replacement)
-            return replacement is not None
-        if widget == "note":
-            self.parts.append(" (")
-            self.children(element)
-            self.parts.append(") ")
-        elif widget == "unseen" and (self.strict or _has_hidden_twin(element)):
-            return False
-        else:
-            self.links_only(element)
+            case "note":
+                self.parts.append(" (")
+                self.children(element)
+                self.parts.append(") ")
+            case "note number" if not len(element) and element.text:
+                self.prefix = f"[{element.text.strip()}] "
+            case "unseen" if not self.strict and not _has_hidden_twin(element):
+                self.links_only(element)
+            case "permalink" if is_permalink(element):
+                pass
+            case "chrome":
+                self.links_only(element)
+            case _:
+                return False
         return True
 
     def inline(self, element: Element) -> None:
@@ -168,20 +190,23 @@ class PhrasingWalker:
         self.seam = len(parts)
 
     def unknown(self, element: Element) -> None:
-        if not self.parts and len(element) and "-" in str(element.tag):
-            self.block(element)  # a custom element that holds others
+        if "-" in str(element.tag) and not self.parts and not (element.tail or "").strip():
+            self.block(element)  # a custom element that is no part of a sentence
         else:
             self.inline(element)
 
     def separate(self, start: int, always: bool = False) -> None:
         """Style sheets set touching elements apart. A capital or a number after a word shows where."""
         parts = self.parts
-        before, after = unmarked("".join(parts[max(0, start - 3) : start]))[-2:], unmarked("".join(parts[start:][:3]))
-        if not before or not after or not after[0].isalnum() or after[0] >= "\u0e00":
+        first = unmarked("".join(parts[start : start + 3]))[:1]
+        if not first.isalnum() or first >= UNSPACED_SCRIPTS or (first.islower() and not always):
             return
-        last, first = before[-1], after[0]
-        word_ends = last.islower() or last in ".:!?%)"
-        starts_anew = (first.isupper() and (word_ends or last.isdigit())) or (first.isdigit() and last.islower())
+        before = unmarked("".join(parts[max(0, start - 3) : start]))[-SHORTEST_WORD:]
+        if not before or SPAN_MARKS["code"] in self.open_marks:
+            return
+        last = before[-1]
+        ends_word = last.islower() and len(before) == SHORTEST_WORD and " " not in before
+        starts_anew = (ends_word and not first.islower()) or (first.isupper() and (last in ".:!?%)" or last.isdigit()))
         if starts_anew or (always and last.isalnum()):
             parts[start] = " " + parts[start]
 
@@ -199,6 +224,13 @@ class PhrasingWalker:
         attributes = element.items()
         if (len(element) or element.text) and not (attributes and self.is_special(element, attributes)):
             self.enclose(element, SPAN_MARKS[element.tag])  # type: ignore[index]
+
+    def code(self, element: Element) -> None:
+        stands_alone = not self.parts and not (element.tail or "").strip() and self.role not in ("td", "th", "dt")
+        if stands_alone and is_code_without_pre(element) and (len(element) or self.role != "p"):
+            self.code_block(element)
+        else:
+            self.styled(element)
 
     def anchor(self, element: Element) -> None:
         attributes = element.items()
@@ -240,6 +272,9 @@ class PhrasingWalker:
             ):
                 parts[start:] = (opening, f"[{number}]", CLOSE)
                 return
+        if href[:1] == "#" and self.role in HEADINGS:  # a heading that links to itself
+            parts[start:] = parts[start + 1 : -1] if parts[start] is opening else parts[start:]
+            return
         if touches and text:
             self.separate(start, always=len(self.links) > 1 and self.links[-2].href != href)
         self.link_chars += len(text)
@@ -277,6 +312,13 @@ class PhrasingWalker:
 
     def control(self, element: Element) -> None:
         self.controls += 1
+        if (
+            self.role == "li"
+            and not self.parts
+            and element.get("disabled") is not None
+            and element.get("type") == "checkbox"
+        ):
+            self.parts.append("[ ]" if element.get("checked") is None else "[x]")
         if self.parts:
             self.parts.append(" ")
         self.inline(element)

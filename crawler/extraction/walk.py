@@ -6,15 +6,23 @@ from itertools import islice
 from typing import Any
 
 from crawler.extraction import context, marks
-from crawler.extraction.code import code_language, code_text, numbered_code
+from crawler.extraction.code import CODE_STYLE, code_language, code_text, is_code_without_pre, numbered_code
 from crawler.extraction.content import Block, Figure, Frame
-from crawler.extraction.context import REGIONS, TAG_FLAGS, TELLING_ATTRIBUTES, UNSEEN, attribute_flags
+from crawler.extraction.context import (
+    HEADINGS,
+    REGIONS,
+    ROLE_TAGS,
+    TAG_FLAGS,
+    TELLING_ATTRIBUTES,
+    UNSEEN,
+    attribute_flags,
+)
+from crawler.extraction.images import image_mark
 from crawler.extraction.marks import EDGE, plain
 from crawler.extraction.parsing import PARSER_MAX_NESTING, Element
 from crawler.extraction.phrasing import HANDLERS, SPAN_KINDS, PhrasingWalker
 from crawler.extraction.widgets import WIDGET_CLASSES
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCK_TAGS = (
     "div", "p", "li", "ul", "ol", "dl", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "main",
     "nav", "header", "footer", "aside", "form", "button", "table", "tr", "td", "th", "caption", "blockquote", "pre",
@@ -31,6 +39,10 @@ MAX_CELL_CHARS = 1000  # a table with a longer cell lays out the page, unless it
 MAX_SPAN = 100
 ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff "
 CALLS_PER_LEVEL = 5
+FIRST_IDEOGRAPH = "\u3000"
+_WRAP_AMONG_IDEOGRAPHS = re.compile(
+    r"(?<=[\u3001-\u9fff\uff01-\uff60])[ \t]*[\r\n]\s*(?=[\u3001-\u9fff\uff01-\uff60])", re.ASCII
+)
 _IMAGE_MARK = EDGE + marks.IMAGE
 
 MENU_PARAGRAPHS = 8  # an element with this many is no plain menu, whatever it is called
@@ -52,14 +64,13 @@ class Walker(PhrasingWalker):
         self.data_tables: set[tuple[int, int]] = set()  # the span of blocks of each
         self.flags = 0
         self.frame = -1
-        self.role = "div"
         self.carried = ""  # marks that were open when the block began
         self.loose_figures: list[Figure] = []  # until text is found around them
         self.layout_signs = 0  # headings, code and tables so far: a table of data holds none
 
     def flush(self) -> None:
         parts = self.parts
-        marked = self.carried + "".join(parts)
+        marked = written = self.carried + "".join(parts)
         parts.clear()
         if EDGE in marked:
             text = plain(marked)
@@ -67,6 +78,10 @@ class Walker(PhrasingWalker):
         else:
             text, marked = " ".join(marked.split()), ""
         if text and (len(text) > 2 or text.strip(ZERO_WIDTH)):
+            if text[-1] >= FIRST_IDEOGRAPH or text[0] >= FIRST_IDEOGRAPH:
+                text, marked = _unwrapped(written)
+            if self.prefix:
+                text, marked, self.prefix = self.prefix + text, marked and self.prefix + marked, ""
             link_chars = len(text) if self.link_depth or self.link_chars > len(text) else self.link_chars
             self.add_block(text, self.role, link_chars, marked)
         elif marked and _IMAGE_MARK in marked and self.region == "body" and not self.flags & UNSEEN:
@@ -97,8 +112,14 @@ class Walker(PhrasingWalker):
                 names = f"{names} {value}" if names else value
             elif name == "id":
                 names = f"{names} {value}"
-            elif name in TELLING_ATTRIBUTES or (name == "style" and ("none" in value or "hidden" in value)):
+            elif name == "style":
+                telling = telling or "none" in value or "hidden" in value
+                if "white-space" in value and CODE_STYLE.match(value) and is_code_without_pre(element):
+                    tag = "pre"
+            elif name in TELLING_ATTRIBUTES:
                 telling = True
+                if name == "role" and tag in ("div", "span"):
+                    tag = ROLE_TAGS.get(value, tag)
         blocks, loose, role = self.blocks, self.loose_figures, self.role
         start, loose_before = len(blocks), len(loose)
         if role not in LASTING_ROLES or tag in HEADINGS:
@@ -127,7 +148,15 @@ class Walker(PhrasingWalker):
             self.read_attributes(element)
         if tag in FRAME_TAGS:
             self.frame = len(self.frames)
-            self.frames.append((tag, frame, None if tag in ("ul", "li") else _frame_detail(tag, element)))
+            self.frames.append(
+                (
+                    tag,
+                    frame,
+                    None
+                    if tag == "ul" or (tag == "li" and element.get("value") is None)
+                    else _frame_detail(tag, element),
+                )
+            )
         if tag in _READERS:
             _READERS[tag](self, element)
         elif (self.region != region or tag == "ul") and self.is_menu(element, tag, names):
@@ -176,7 +205,8 @@ class Walker(PhrasingWalker):
 
     def button(self, element: Element) -> None:
         """A button within a sentence is one of its words."""
-        if not self.strict and self.parts and (element.tail or "").strip() and self.role == "p":
+        in_sentence = self.parts and (element.tail or "").strip() and self.role == "p"
+        if not self.strict and (in_sentence or self.role == "th"):
             self.inline(element)
         elif self.role in HEADINGS and plain("".join(self.parts)):
             self.links_only(element)
@@ -185,8 +215,13 @@ class Walker(PhrasingWalker):
 
     def noscript(self, element: Element) -> None:
         if len(element) and not any(text.strip() for text in element.itertext()):
-            if not self.strict and self.last_image not in self.parts[-3:]:
-                self.children(element)
+            # The image for readers without scripts has the real address of a lazy one just before it.
+            image = next(element.iter("img"), None)
+            if image is not None and not self.strict and (mark := image_mark(image)):
+                if self.parts and self.parts[-1].startswith(_IMAGE_MARK):
+                    self.parts[-1] = self.last_image = mark
+                else:
+                    self.image(image)
         elif not self.parts or len(element) > 1:
             self.block(element)
 
@@ -209,6 +244,13 @@ class Walker(PhrasingWalker):
         if text.strip():
             inner = next(cells[0].iter("pre"), element) if cells else element
             self.add_block(text, "pre", 0, code_language(inner) or code_language(element))
+
+    def code_block(self, element: Element) -> None:
+        self.rule(element)
+        start = len(self.blocks)
+        self.read_code(element)
+        if len(self.blocks) > start:
+            self.nodes.append((start, start + 1, "pre", element.get("class", ""), element))
 
     def read_table(self, element: Element) -> None:
         if cells := numbered_code(element):
@@ -235,6 +277,12 @@ class Walker(PhrasingWalker):
         return len(sizes) > 1 and max(sizes.values()) <= MAX_CELL_CHARS
 
 
+def _unwrapped(written: str) -> tuple[str, str]:
+    """Text and marked text. Between ideographs, the end of a line of source is no space."""
+    marked = _WRAP_AMONG_IDEOGRAPHS.sub("", written)
+    return plain(marked), marked if EDGE in marked else ""
+
+
 def _opens_with_link(item: Element) -> bool:
     """With no words of its own around the link, as an entry of a list of resources has."""
     if not len(item) or (item.text or "").strip():
@@ -249,7 +297,11 @@ def _number(element: Element, name: str) -> int:
 
 def _frame_detail(tag: str, element: Element) -> Any:
     if tag == "ol":
-        return _number(element, "start")
+        if element.get("reversed") is None:
+            return _number(element, "start"), 1
+        return _number(element, "start") if element.get("start") else len(element), -1
+    if tag == "li":
+        return _number(element, "value")
     if tag in ("td", "th"):
         return min(_number(element, "rowspan") or MAX_SPAN, MAX_SPAN), min(_number(element, "colspan") or 1, MAX_SPAN)
     return None
@@ -265,6 +317,7 @@ HANDLERS |= {
     **dict.fromkeys(("img", "amp-img"), Walker.image),
     **dict.fromkeys(("label", "input"), Walker.control),
     "a": Walker.anchor,
+    "code": Walker.code,
     "area": Walker.links_only,
     **dict.fromkeys(("span", "font", "small", "time", "u"), Walker.inline),
     "br": Walker.line_break,

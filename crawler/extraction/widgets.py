@@ -1,5 +1,6 @@
 """Elements that publishing tools add, known by their class: drawn formulas, embeds, controls and subscribe boxes."""
 
+import re
 from typing import Any, Literal
 
 import orjson
@@ -7,18 +8,22 @@ from lxml import etree
 
 from crawler.extraction.parsing import Element
 
-Widget = Literal["chrome", "unseen", "formula", "note", "embed"]
+Widget = Literal["chrome", "unseen", "formula", "note", "embed", "code", "drawn formula", "note number", "permalink"]
 
 _CLASSES: dict[Widget, str] = {
     "chrome": "subscription-widget-wrap subscription-widget-wrap-editor subscription-widget subscribe-widget "
-    "button-wrapper captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink headerlink "
-    "MathJax_Preview MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML",
+    "button-wrapper captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink MathJax_Preview",
+    "permalink": "headerlink header-anchor heading-anchor anchor-link hash-link anchorjs-link",
+    "drawn formula": "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML",
+    "code": "cm-content CodeMirror-code view-lines code-block codeblock code-lines sourceCode hljs w3-code",
+    "note number": "footnote-number",
     "unseen": "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr",
     "formula": "katex mwe-math-element",
     "note": "sidenote marginnote",
     "embed": "twitter-embed mention-wrap latex-rendered digest-post-embed image-gallery-embed youtube-wrap",
 }
 _WIDGETS = {name: widget for widget, names in _CLASSES.items() for name in names.split()}
+_HEADING = re.compile("h[1-6]|dt|caption|figcaption")
 WIDGET_CLASSES = frozenset(_WIDGETS)
 
 
@@ -27,6 +32,20 @@ def widget_of(element: Element) -> Widget | None:
     if "button-wrapper" in names and element.get("data-attrs") is None:
         return None  # a common name, but only Substack's buttons have the attribute
     return next((_WIDGETS[name] for name in names if name in _WIDGETS), None)
+
+
+def is_permalink(anchor: Element) -> bool:
+    """Beside a heading's words. Some generators put the words themselves inside it."""
+    parent = anchor.getparent()
+    if anchor.tag != "a" or parent is None or not _HEADING.fullmatch(str(parent.tag)):
+        return False
+    return len("".join(parent.itertext()).strip()) > len("".join(anchor.itertext()).strip())
+
+
+def has_source(drawing: Element) -> bool:
+    """MathJax 2 leaves a formula's TeX in a script after its drawing."""
+    following = drawing.getnext()
+    return following is not None and following.get("type", "").startswith("math/tex")
 
 
 def embedded(element: Element) -> Element | None:
