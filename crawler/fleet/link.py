@@ -49,18 +49,21 @@ class Link:
         self.locked = False
         self.failure: StorageError | None = None
         self.closing = threading.Event()
-        self._check_format()
+        with self._guarded():
+            # One connection, so that a restart is noticed: Redis may come back without this worker's last commits.
+            self.connection = self.server.client()
+        self._check_server()
         if not self.read_only:
             self.run(scripts.JOIN, self._lease)
             threading.Thread(target=self._stay_alive, daemon=True).start()
 
     def ask(self, *command: Any) -> Any:
         with self._guarded():
-            return self.server.execute_command(*command)
+            return self.connection.execute_command(*command)
 
     def run(self, script: str, *arguments: Any) -> Any:
         with self._guarded():
-            return self._run(script, *arguments)
+            return self._run(script, *arguments, client=self.connection)
 
     def later(self, *command: str | bytes | int) -> None:
         """Run a command at the next commit."""
@@ -106,10 +109,15 @@ class Link:
     def _lease(self) -> int:
         return round(self.options.lease * 1000)
 
-    def _run(self, script: str, *arguments: Any) -> Any:
-        return self.script(script)(args=[self.crawl, self.worker, *arguments])
+    def _run(self, script: str, *arguments: Any, client: Redis | None = None) -> Any:
+        return self.script(script)(args=[self.crawl, self.worker, *arguments], client=client)
 
-    def _check_format(self) -> None:
+    def _check_server(self) -> None:
+        memory = self.ask("INFO", "memory")
+        if memory.get("maxmemory") and memory.get("maxmemory_policy") != "noeviction":
+            raise StorageError(
+                "Redis would drop requests and records when full; set its maxmemory-policy to noeviction"
+            )
         if not self.read_only:
             self.ask("SETNX", "winnow:format", FORMAT)
         if (found := int(self.ask("GET", "winnow:format") or FORMAT)) > FORMAT:
@@ -132,9 +140,7 @@ class Link:
         except RedisError as error:
             cause = str(error)
             if scripts.EXPELLED in cause:
-                cause = (
-                    "it was emptied, or this worker was silent for longer than WINNOW_LEASE"
-                )
+                cause = "it was emptied, or this worker was silent for longer than WINNOW_LEASE"
             self.failure = StorageError(f"cannot use Redis (WINNOW_REDIS_URL): {cause}")
             raise self.failure from None
 

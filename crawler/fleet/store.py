@@ -1,7 +1,10 @@
 """A worker's own folder, indexed in Redis together with the others'.
 
-A file and Redis cannot commit together, so a record is written and synced first, and marked after. A worker that dies
-between the two leaves a line that another writes again under the same id, and `export` drops the repeat.
+A file and Redis cannot commit together, so a record is written first and marked after. A worker that dies between the
+two leaves a line that another writes again under the same id, and `export` drops the repeat.
+
+The file is synced at the next commit, since under the fleet's lock that would take longer than all the rest. If power
+fails first, the folder's next run finds the file shorter than Redis says, and forgets the records that are missing.
 """
 
 import secrets
@@ -19,7 +22,7 @@ from crawler.fleet.state import RedisState
 from crawler.items import Candidate, Record
 from crawler.records import to_line
 from crawler.storage.index import Entry
-from crawler.storage.store import Store
+from crawler.storage.store import INDEXED, Store
 
 FOLDER_ID_FILE = "fleet-id"
 
@@ -51,7 +54,11 @@ class SharedStore(Store):
     def keep(self, candidate: Candidate) -> None:
         super().keep(candidate)
         if self.link.locked:
-            self.commit()
+            with self.writing() as state:
+                for kind in INDEXED:
+                    if (log := self.logs[kind]).size > log.synced:
+                        state.put("logs", f"{kind}/{log.path.name}", log.size)
+                state.commit()
 
     def append_record(self, record: Record) -> None:
         self.link.lock()

@@ -140,13 +140,29 @@ def test_workers_stop_when_redis_goes_and_rebuild_it_from_their_folders(site, fl
     assert len(stored | added) == 40
 
 
-def test_records_whose_file_is_lost_are_captured_again(site, fleet):
-    site["/one"], site["/two"] = article("one"), article("two")
+def test_a_worker_stops_when_its_connection_breaks(site, fleet):
+    with held(site) as waiting:
+        worker = fleet.start(0, "capture", url=site.url())
+        wait_for(lambda: waiting)
+        fleet.redis.client.client_kill_filter(_type="normal", skipme=True)
+    assert "cannot use Redis" in finish(worker, code=1)[0]
+
+
+def test_a_redis_that_evicts_or_is_from_a_newer_winnow_is_refused(site, fleet):
+    fleet.redis.client.set("winnow:format", 99)
+    assert "newer Winnow" in fleet.machines[0].crawl("capture", url=site.url(), code=1).err
+    fleet.redis.client.config_set("maxmemory", "1gb", "maxmemory-policy", "volatile-lru")
+    assert "noeviction" in fleet.machines[0].crawl("capture", url=site.url(), code=1).err
+
+
+def test_records_that_a_power_cut_took_are_captured_again(site, fleet):
+    urls = [site.url(path) for path in section(site, 3)]
     first, second, _ = fleet.machines
-    first.capture(site.url("/one"))
-    second.capture(site.url("/two"))
-    next(first.data.glob("records/*")).unlink()
-    assert first.capture(site.url("/one"), site.url("/two")).changes == {site.url("/one"): "new"}
+    _, lost = first.capture(*urls[:2]).records
+    second.capture(urls[2])
+    log = next(first.data.glob("records/*"))
+    log.write_bytes(log.read_bytes()[:-100])
+    assert first.capture(*urls).changes == {lost["url"]: "new"}
 
 
 def test_a_dry_run_reads_the_fleets_state_and_changes_nothing(site, fleet):
