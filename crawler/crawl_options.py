@@ -34,6 +34,8 @@ class CrawlOptions:
 
     # The sitemap protocol allows 50 MB.
     max_listing_size: int = 64 * 1024 * 1024
+    # Papers with figures often pass the 10 MB that is ample for HTML.
+    max_pdf_size: int = 64 * 1024 * 1024
     site_patience: int = 50
     site_max_chain: int = 300
     site_max_barren: int = 2000

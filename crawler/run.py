@@ -2,17 +2,19 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable
+from dataclasses import fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawler.access import Access
 from crawler.crawl_options import CrawlOptions
 from crawler.dedup.deduplicator import Deduplicator
 from crawler.fleet.addon import FleetOptions, join_fleet
-from crawler.options import Options, read_group
+from crawler.options import Options, read_group, setting_name
 from crawler.refusals import Entry
 from crawler.storage.markers import new_run_name
 from crawler.storage.memory import Memory
@@ -44,6 +46,11 @@ class Run:
         self.chooser: Chooser | None = None
         self.fleet: Link | None = None  # while this run is one of several workers
         self.sitemaps: dict[str, list[str]] = {}  # by host and port, as robots.txt names them
+        self._note_unknown_settings()
+
+    def is_overruled(self, setting: str) -> bool:
+        """Whether the user gave one of Scrapy's settings, which then wins over our finer defaults."""
+        return (self.settings.getpriority(setting) or 0) > SETTINGS_PRIORITIES["spider"]
 
     def open(self) -> None:
         if (fleet := read_group(FleetOptions, self.settings)).redis_url:
@@ -58,6 +65,14 @@ class Run:
     def close(self) -> None:
         self.workers.close()
         self.store.close()
+
+    def _note_unknown_settings(self) -> None:
+        groups = self.options.extraction, self.options.judging, self.crawling, FleetOptions()
+        known = ["WINNOW_RECIPES", *(setting_name(each.name) for group in groups for each in fields(group))]
+        for name in self.settings:
+            if str(name).startswith("WINNOW_") and name not in known:
+                (closest,) = get_close_matches(str(name), known, 1, 0)
+                self.summary.note(f"There is no setting {name}; did you mean {closest}?")
 
     def _settings_digest(self) -> str:
         """Of everything that could make the same bytes give another record."""

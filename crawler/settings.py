@@ -49,6 +49,8 @@ SPIDER_MIDDLEWARES = {
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "crawler.extensions.feeds.FeedDelivery": 0,
+    "scrapy.extensions.throttle.AutoThrottle": None,
+    "crawler.extensions.throttle.RerunAwareThrottle": 0,
     "crawler.extensions.lifecycle.Lifecycle": 0,
     "crawler.extensions.progress.Progress": 0,
 }

@@ -1,6 +1,7 @@
 """What the spiders share: they turn a route's steps into requests and items, and give every address an outcome."""
 
 import hashlib
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -41,6 +42,7 @@ ROUTES: dict[str, type[Route]] = {
     "site": SiteRoute,
     "feed": FeedRoute,
 }
+PDF_ADDRESS = re.compile(r"[./]pdf(?:$|[/?])", re.IGNORECASE)
 Requests = AsyncIterator[Request]
 
 
@@ -185,13 +187,15 @@ class WinnowSpider(Spider):
     def request(self, step: FetchPage | FetchData) -> Request:
         """Unfiltered, as routes drop repeats before they cost a request."""
         visit = step.visit
-        meta = {"visit": visit.to_json(), "source_delay": self.route(visit.source).delay()}
+        meta: dict[str, Any] = {"visit": visit.to_json(), "source_delay": self.route(visit.source).delay()}
+        if not self.run.is_overruled("DOWNLOAD_MAXSIZE"):
+            if visit.step == "sitemap":
+                meta["download_maxsize"] = self.run.crawling.max_listing_size
+            elif PDF_ADDRESS.search(visit.url):
+                meta["download_maxsize"] = self.run.crawling.max_pdf_size
         make = partial(Request, errback=self.failed, dont_filter=True)
         if isinstance(step, FetchPage):
             return make(visit.url, self.parse_page, meta=meta | {"is_page": True, "reuse": self._reuses(visit)})
-        meta["download_maxsize"] = (
-            self.run.crawling.max_listing_size if visit.step == "sitemap" else self.settings.getint("DOWNLOAD_MAXSIZE")
-        )
         return make(step.url, self.parse_data, meta=meta, priority=step.priority, headers={"Accept": "*/*"})
 
     def at_rest(self) -> None:

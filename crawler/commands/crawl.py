@@ -45,6 +45,9 @@ class Command(crawl.Command):
             if spider not in loader.list():
                 raise InputError(f"there is no spider {spider!r}; choose from {', '.join(sorted(loader.list()))}")
             run: Run = loader.load(spider).prepare(self.settings, arguments)  # type: ignore[attr-defined]
+        except KeyboardInterrupt:
+            self.exitcode = INTERRUPTED
+            return None
         except WinnowError as error:
             from crawler.summary import printable
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
+from scrapy.http import Response
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
@@ -16,6 +17,7 @@ from crawler.items import Candidate, now
 from crawler.refusals import Refusal
 from crawler.run import run_of
 from crawler.storage.store import COMMIT_INTERVAL
+from crawler.visit import Visit
 
 logger = logging.getLogger("winnow")
 
@@ -70,11 +72,14 @@ class Lifecycle:
         except WinnowError as error:
             abort(self.crawler, str(error))
 
-    def spider_error(self, failure: Failure) -> None:
+    def spider_error(self, failure: Failure, response: Response | Failure | None) -> None:
         if isinstance(failure.value, WinnowError):
             abort(self.crawler, str(failure.value))
-        else:
-            self.run.summary.fail(f"the spider failed: {failure.value!r}")
+            return
+        self.run.summary.fail(f"the spider failed: {failure.value!r}")
+        if request := getattr(response, "request", None):
+            refusal = Refusal("unreadable", f"The spider failed on its reply: {failure.value!r}")
+            self.refuse(Candidate.refused(Visit.from_json(request.meta["visit"]), refusal), refusal)
 
     def spider_closed(self, reason: str) -> None:
         self.reason = reason

@@ -35,7 +35,7 @@ def refusal_for(error: BaseException) -> Refusal:
     # Scrapy gives these failures no types of their own.
     message = str(error)
     if "download max size" in message or "DOWNLOAD_MAXSIZE" in message:
-        return Refusal("too_large", "Its body, compressed or not, is larger than DOWNLOAD_MAXSIZE.")
+        return Refusal("too_large", "Its body, compressed or not, is larger than DOWNLOAD_MAXSIZE allows.")
     if "max redirections" in message:
         return Refusal(
             "http_error", "It redirects in a loop, or more often than REDIRECT_MAX_TIMES.", "Check the address."

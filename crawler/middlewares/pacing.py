@@ -21,6 +21,8 @@ logger = logging.getLogger("winnow")
 
 # With no word from the host, a 429 pauses it for this long, and twice as long each time in a row.
 FIRST_PAUSE = 2.0
+MOST_PAUSES = 6
+LEAVE_ALONE = 3600.0
 NOTABLE_PAUSE = 10.0
 WAKE_INTERVAL = 0.2
 
@@ -31,6 +33,7 @@ class Host:
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     ready_at: float = 0.0
     strikes: int = 0
+    paused_until: float = 0.0
 
 
 class PacingMiddleware(RunMiddleware):
@@ -51,7 +54,7 @@ class PacingMiddleware(RunMiddleware):
                 if wait <= 0:
                     return
                 if wait > max(self.run.crawling.max_wait, asked_gap(request)):
-                    detail = f"The host asked for a pause of another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
+                    detail = f"The host is limiting requests for another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
                     raise Unfetched(Refusal("http_error", detail))
                 await asyncio.sleep(min(wait, WAKE_INTERVAL))
         raise Stopping
@@ -68,10 +71,8 @@ class PacingMiddleware(RunMiddleware):
 
     def process_response(self, request: Request, response: Response) -> Response:
         if host := self._finish(request):
-            wait = requested_wait(response)
-            host.strikes = host.strikes + 1 if response.status == 429 else 0
-            if wait is None:
-                wait = FIRST_PAUSE * 2 ** min(host.strikes - 1, 10) if host.strikes else 0.0
+            asked = requested_wait(response)
+            wait = _own_pause(host, response) if asked is None else asked
             if NOTABLE_PAUSE < wait <= self.run.crawling.max_wait:
                 logger.warning(
                     "Pausing %s for %.0f s: it is limiting requests.", urlparse_cached(request).hostname, wait
@@ -110,6 +111,18 @@ class FreeHostQueue(DownloaderAwarePriorityQueue):
                     queue.close()
                 return request
         return None
+
+
+def _own_pause(host: Host, response: Response) -> float:
+    if response.status != 429:
+        host.strikes = 0
+        return 0.0
+    if time.monotonic() < host.paused_until:  # it was sent before the pause began
+        return 0.0
+    host.strikes += 1
+    pause = FIRST_PAUSE * 2.0 ** (host.strikes - 1) if host.strikes <= MOST_PAUSES else LEAVE_ALONE
+    host.paused_until = time.monotonic() + pause
+    return pause
 
 
 def busy_slots(crawler: Crawler) -> set[str]:

@@ -10,6 +10,7 @@ from isal import igzip, isal_zlib
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from crawler.addresses.canonical import without_passwords
 from crawler.fetched import Fetched
 from crawler.visit import Visit
 
@@ -25,7 +26,7 @@ CHUNK = 1 << 16
 def to_warc(fetched: Fetched, visit: Visit, redirects: list[str]) -> bytes:
     body = fetched.body if isinstance(fetched.body, bytes) else fetched.body.encode(errors="replace")
     headers = [
-        (name, " ".join(value.split()))
+        (name, without_passwords(" ".join(value.split())))
         for name, value in fetched.headers.items()
         if name not in TRANSFER_HEADERS and not SECRET_HEADERS.search(name)
     ]

@@ -50,6 +50,9 @@ class FeedRoute(PostsRoute):
         if feed is None:
             yield from self.give_up(visit, reply.refusal or Refusal("not_a_feed", "It is neither RSS nor Atom."))
             return
+        if feed.unlinked:
+            detail = f"{feed.unlinked} of its items link no web page."
+            yield Candidate.refused(visit, Refusal("bad_address", detail, "Only items with a link can be captured."))
         since = first_day(self.arguments.get("since"))
         items = sorted(feed.items, key=lambda item: item.published or "", reverse=True)
         for item in [item for item in items if (item.published or since) >= since][: self.arguments.get("limit")]:

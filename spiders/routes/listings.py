@@ -33,6 +33,7 @@ class FeedItem:
 class Feed:
     generator: str = ""
     items: list[FeedItem] = field(default_factory=list)
+    unlinked: int = 0  # items with no web address
 
 
 def read_feed(body: bytes, url: str) -> Feed | None:
@@ -53,6 +54,8 @@ def read_feed(body: bytes, url: str) -> Feed | None:
             body_html = next((content["value"] for content in fields.get("content", [])), "")
             stamp = fields.get("updated") or fields.get("published") or "listed"
             feed.items.append(FeedItem(address, stamp, published, fields.get("title"), authors, body_html))
+        else:
+            feed.unlinked += 1
     return feed
 
 

@@ -198,7 +198,7 @@ class SiteRoute(Route):
         # A bare date cannot show a second edit on its own day.
         yesterday = (datetime.now(UTC) - timedelta(days=1)).date().isoformat()
         for is_sitemap, address, date in sitemap_entries(reply.body, self.run.crawling.max_listing_size):
-            url = resolve(address, reply.url)
+            url = resolve(address, reply.url) if is_sitemap or self.scope.may_have(address) else None
             if is_sitemap:
                 yield from self._listing(url, "sitemap", named=True, level=visit.depth + 1)
             elif url and self._add_named([url]) and date and not (len(date) == len(yesterday) and date >= yesterday):

@@ -4,8 +4,6 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from scrapy.settings import SETTINGS_PRIORITIES
-
 from crawler.addresses.canonical import resolve
 from crawler.addresses.substack import parse_substack
 from crawler.inputs.arguments import first_day, is_picked, last_picked
@@ -30,8 +28,7 @@ class SubstackRoute(PostsRoute):
     listed_all = False
 
     def delay(self) -> float:
-        is_overruled = (self.run.settings.getpriority("DOWNLOAD_DELAY") or 0) > SETTINGS_PRIORITIES["spider"]
-        return 0.0 if is_overruled else self.run.crawling.substack_delay
+        return 0.0 if self.run.is_overruled("DOWNLOAD_DELAY") else self.run.crawling.substack_delay
 
     def start(self, visit: Visit) -> Steps:
         address = parse_substack(visit.url, self.run.crawling)

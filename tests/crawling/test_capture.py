@@ -132,6 +132,16 @@ def test_redirects_keep_the_address_that_was_asked_for(site, winnow):
     }
 
 
+def test_a_mistyped_setting_is_pointed_out(site, winnow):
+    assert "did you mean WINNOW_ARCHIVE?" in winnow.capture(site.url("/missing"), WINNOW_ARCHIV=0).err
+
+
+def test_odd_headers_stop_nothing(site, winnow):
+    site["/post"] = Reply(article("odd"), headers={"X-Cafe": "cr\xe8me", "Last-Modified": "\xe9", "X-Empty": ""})
+    assert len(winnow.capture(site.url("/post")).records) == 1
+    assert winnow.capture(site.url("/post")).summary["counts"]["unchanged"] == 1
+
+
 def test_text_from_a_page_cannot_drive_the_terminal(site, winnow):
     site["/odd"] = Reply(b"x", type="application/x-\x1b[31mred")
     assert "\x1b" not in winnow.capture(site.url("/odd")).err

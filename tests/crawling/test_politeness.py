@@ -35,6 +35,12 @@ def test_retry_after_pauses_the_whole_host(site, winnow):
     assert gaps(site.hits)[limited] >= 1.95
 
 
+def test_a_bare_429_pauses_the_host(site, winnow):
+    site["/busy"] = lambda hit: article("busy") if len(site.asked("/busy")) == 2 else Reply("", 429)
+    assert len(winnow.capture(site.url("/busy"), RETRY_TIMES=None).records) == 1
+    assert gaps(site.asked("/busy"))[0] >= 1.95
+
+
 def test_tries_back_off(site, winnow):
     site["/flaky"] = lambda hit: article("flaky") if len(site.asked("/flaky")) == 3 else Reply("", 500)
     assert len(winnow.capture(site.url("/flaky"), RETRY_TIMES=None).records) == 1
