@@ -119,14 +119,10 @@ def _flattened(tree: Element) -> Element:
     plain = deepcopy(tree)
     for inline in plain.iter("br", *SCRIPT_MARKS):
         inline.text = SCRIPT_MARKS.get(str(inline.tag), " ") + (inline.text or "")
-    for block in reversed(list(plain.iter(*BLOCKS))):
-        if _is_parent(block):
-            continue
-        block.text = _normalized("".join(block.itertext()))
-        del block[:]
-        # An image leaves nothing behind. An empty cell holds its neighbours in their columns.
-        if not block.text and block.tag not in ("td", "th") and (parent := block.getparent()) is not None:
-            parent.remove(block)
+    for block in list(plain.iter(*BLOCKS)):
+        if not _is_parent(block):
+            block.text = _normalized("".join(block.itertext()))
+            del block[:]
     return plain
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from crawler.addresses.saved import saved_address
 from crawler.extraction.analysis import analyse
-from crawler.extraction.content import Content
+from crawler.extraction.content import Content, Link
 from crawler.fetched import Fetched
 from crawler.formats import to_tree
 from crawler.judging.archetypes import classify
@@ -46,8 +46,12 @@ def _read(fetched: Fetched, options: Options) -> ParsedPage:
         fetched = replace(fetched, url=saved_address(tree, fetched.body))
     feeds = [link.get("href", "") for link in tree.iter("link") if link.get("type") in FEED_TYPES]
     recipe = recipe_for(fetched.url, options.recipes) if 200 <= fetched.status < 300 else None
+    all_links = tree.xpath("//a/@href | //area/@href", smart_strings=False) if recipe else []
     applied, roots = apply_recipe(recipe, tree) if recipe else (None, None)
     options = options.with_engine(applied.engine if applied else None)
     content = analyse(tree, fetched.url, options.extraction, roots=roots or ([tree] if content_only else None))
     judgement = classify(tree, content, fetched, options, applied.archetype if applied else None)
+    if all_links:  # a recipe chooses what is kept of a page, not where a crawl goes from it
+        met = {link.href for link in content.links}
+        content.links += [Link(href, "", len(content.blocks), "nav") for href in all_links if href not in met]
     return ParsedPage(fetched.url or given_url, content, judgement, fetched.as_list, feeds=feeds, recipe=applied)

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 # Fewer pages than this are done before a worker could have started.
 FEW_PAGES = 16
-UNDELIVERED = "undelivered"
 
 
 class Extraction:
@@ -72,7 +71,7 @@ class Extraction:
             summary.errors += self.inputs.errors
             summary.status = "failed" if summary.errors else "finished"
         if self.keeper and self.stores and self.output and arguments.format == "jsonl":
-            self.keeper.store.markers.clear(UNDELIVERED)
+            self.keeper.delivered()
         self._sum_up()
 
     def _sum_up(self) -> None:
@@ -114,7 +113,7 @@ class Extraction:
             summary.save(folder)
 
         if self.stores:
-            store.markers.set(UNDELIVERED)  # the next feed carries these records, unless the output does
+            self.keeper.await_delivery()
             stack.callback(save_summary)
         stack.callback(store.close)
 

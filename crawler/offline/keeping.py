@@ -7,6 +7,7 @@ from crawler.judging.siblings import siblings
 from crawler.offline.saved import SOURCE
 from crawler.options import Options
 from crawler.records import record_id, repo_id, repo_url
+from crawler.storage.markers import UNDELIVERED
 from crawler.storage.store import Store
 from crawler.visit import Visit
 
@@ -39,6 +40,13 @@ class Keeper:
         for sibling in found:
             sibling.fetched_at = post.fetched_at
         return found
+
+    def await_delivery(self) -> None:
+        """Until `delivered`, the next crawl's feed will carry this run's records."""
+        self.store.markers.set(UNDELIVERED)
+
+    def delivered(self) -> None:
+        self.store.markers.clear(UNDELIVERED)
 
     def current(self, candidate: Candidate) -> Record | None:
         entry = self.store.index.find(candidate.stored_as or "")

@@ -7,6 +7,7 @@ import pytest
 from crawler import Options, extract
 from crawler.errors import InputError
 from crawler.recipes.rules import recipe_for
+from tests.support.pages import article
 
 URL = "https://www.example.com/notes/mill"
 PAGE = """<html><head><title>The mill</title><meta name="sku" content="A-17"></head><body class="has-ad">
@@ -96,6 +97,19 @@ def test_a_users_processor_beside_the_file(options, tmp_path):
     document = extract(PAGE, URL, pickle.loads(pickle.dumps(options(SITE + recipe))))
     assert document.fields == {"a": 25.0, "b": None}
     assert "mill_processors.times failed: ValueError" in document.extraction.recipe["fallbacks"][0]["detail"]
+
+
+def test_a_site_crawl_still_follows_the_links_that_a_recipe_leaves_out(site, winnow):
+    site["/docs/"] = article("start").replace("</nav>", '<a href="/docs/a">A</a></nav>')
+    site["/docs/a"] = article("a", extra='<p class="next"><a href="/docs/b">Next</a></p>')
+    site["/docs/b"] = article("b")
+    (winnow.folder / "r.toml").write_text('[[recipe]]\nhost = "*"\ncontent = "article"\nremove = ".next"')
+    assert len(winnow.crawl("site", url=site.url("/docs/"), WINNOW_RECIPES="r.toml").records) == 3
+
+
+def test_selected_content_is_kept_even_if_the_page_hides_it(options):
+    page = PAGE.replace('class="real"', 'class="real" hidden')
+    assert "forty sacks" in extract(page, URL, options(SITE + 'content = ".real"')).text
 
 
 def test_a_forced_engine_and_archetype(options):
