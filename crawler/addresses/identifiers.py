@@ -9,8 +9,6 @@ from crawler.document import Reference
 
 KINDS = ("paper", "model", "dataset", "space", "notebook", "competition", "pdf", "link")
 
-# An address with none of these, as most are, needs no further work.
-_CLUES = ("xiv.", "doi", "/10.", "huggingface.co", "hf.co", "kaggle.com", "ollama.", "openreview.net", ".pdf")
 
 _ARXIV_ID = r"(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/(?P<old>\d{7}))(?:v\d+)?"
 _ARXIV_PATH = re.compile(
@@ -124,9 +122,15 @@ def plain_reference(kind: str, url: str) -> Reference | None:
     return Reference(kind, f"{kind}:{address}", address)
 
 
+def _may_identify(url: str) -> bool:
+    """Quickly false for most addresses."""
+    is_paper = "xiv." in url or "doi" in url or "/10." in url or ".pdf" in url or "openreview.net" in url
+    return is_paper or "huggingface.co" in url or "hf.co" in url or "kaggle.com" in url or "ollama." in url
+
+
 def identify(url: str) -> Reference | None:
     """The thing that an address names. A page about the thing, such as a model's discussion, is not the thing."""
-    if not any(map(url.lower().__contains__, _CLUES)):
+    if not _may_identify(url.lower()):
         return None
     try:
         parts = urlsplit(url.strip())

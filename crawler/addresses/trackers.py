@@ -22,8 +22,7 @@ _READER_KEY = re.compile(rf"(?:{_READER_KEYS})$")
 _SUBSTACK_READER_KEY = re.compile(r"(?:token|r|j|s|submitLike|isFreemail|triggerShare)$")
 _MAILCHIMP_READER_KEY = re.compile(r"e$")
 
-# An address with none of these, as most are, needs no further work.
-_CLUES = ("?", "/CL0/", "/L0/", "/aHR0", "substack.com")
+_TELLING_KEY = re.compile(rf"[?&](?:{_READER_KEYS}|url|[qure]|publication_id)=")
 # The whole path of these is a token for one reader and one link. It cannot be taken out.
 _PERSONAL = re.compile(
     r"^https?://[^/]+/(?:ss/c/|[lu]s/click\?|wf/click\?|tr/cl/|mk/cl/|e3t/|e2t/|e/c/ey|c/eJ|f/a/[\w-]+~~/)"
@@ -120,10 +119,17 @@ def _without_reader(url: str, parts: SplitResult) -> str:
     return url if len(kept) == len(pairs) else parts._replace(query="&".join(kept)).geturl()
 
 
+def _may_track(url: str) -> bool:
+    """Quickly false for most addresses."""
+    if "L0/" in url or "/aHR0" in url or "substack.com" in url:
+        return True
+    return "?" in url and _TELLING_KEY.search(url, url.index("?")) is not None
+
+
 def unwrap(url: str) -> str:
     """The address behind any click trackers, without readers' tokens. Other addresses come back unchanged."""
     for _ in range(MAX_NESTED_TRACKERS):
-        if not any(map(url.__contains__, _CLUES)):
+        if not _may_track(url):
             break
         try:
             parts = urlsplit(url)

@@ -18,7 +18,7 @@ from crawler.options import Options
 def _collection(view: View, links: list[tuple[Link, str, str]]) -> Judgement | None:
     """A list or a digest. Both are runs of links; a digest is the one that appears in issues."""
     repo_count = len({slug.lower() for _, slug, _ in links})
-    if repo_count and not view.is_readme and periodical_cue(view):
+    if repo_count and not view.is_readme and "awesome" not in view.title.lower() and periodical_cue(view):
         return digest(view, links) or curated_list(view, repo_count)
     return curated_list(view, repo_count) or digest(view, links)
 

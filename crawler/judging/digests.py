@@ -5,7 +5,7 @@ from itertools import islice
 from math import inf
 
 from crawler.addresses.canonical import resolve
-from crawler.addresses.github import repo_slug
+from crawler.addresses.github import repo_root, repo_slug
 from crawler.addresses.identifiers import identify
 from crawler.addresses.sites import host_of, is_nameless, site_name
 from crawler.addresses.trackers import is_opaque
@@ -188,7 +188,8 @@ def digest(view: View, repo_links: list[tuple[Link, str, str]]) -> Judgement | N
         return None
     if len(sources) < MIN_SITES and not (cue and share >= view.options.min_untitled_digest_share):
         return None
-    if not cue and (len(told) > MAX_UNTITLED_STORIES or 2 * len(sources) < len(told)):
+    are_projects = 2 * sum(repo_root(story.url) is not None for story in told) > len(told)
+    if not cue and (are_projects or len(told) > MAX_UNTITLED_STORIES or 2 * len(sources) < len(told)):
         return None
     evidence = [f"{share:.0%} of its text is in {len(told)} stories from {len(sources)} other sources."]
     if cue:

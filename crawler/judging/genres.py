@@ -4,6 +4,7 @@ import re
 
 from crawler.addresses.github import split_repo_link
 from crawler.addresses.identifiers import identify, plain_reference
+from crawler.addresses.trackers import is_opaque
 from crawler.document import Reference
 from crawler.extraction.inline import absolute
 from crawler.judging.judgement import Judgement
@@ -128,7 +129,7 @@ def card(view: View) -> Judgement | None:
 def _landing(view: View) -> Judgement | None:
     if view.path not in ("", "/") or view.query or not view.host or view.is_given or view.content.metadata.published:
         return None
-    links = [link for link in view.main_links if view.is_outbound(link.href)]
+    links = [link for link in view.main_links if view.is_outbound(link.href) and not is_opaque(link.href)]
     link = next((each for each in links if "github.com/" in each.href), next(iter(links), None))
     if link is None or view.prose_chars > MAX_ABSTRACT_PAGE_CHARS:
         return None

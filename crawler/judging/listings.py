@@ -7,9 +7,14 @@ from crawler.judging.view import View
 from crawler.lists.listing import read_list
 
 MIN_REPOS_UNASKED = 8  # on an HTML page that nobody called a list, fewer are not worth parsing for
+MIN_REPO_SHARE_OF_LINKS = 0.2  # likewise
 NAMED_LIST_SHARE_FACTOR = 0.5  # one that calls itself a list may have this much less of its text in entries
+MANY_REPOS = 100  # as telling as the name
 MIN_REPO_SHARE = 0.5  # of the entries, where only they show that an HTML page is a list and no digest
 
+_INTRODUCED_AS_A_LIST = re.compile(
+    r"curated|\b(?:list|collection) of (?:\w+ ){0,3}(?:awesome|resources|papers|projects)"
+)
 _CALLED_A_LIST = re.compile(r"awesome|curated|\b(?:list|collection) of\b|资源|大全|合集|汇总")
 
 
@@ -17,12 +22,17 @@ def curated_list(view: View, repo_count: int) -> Judgement | None:
     asked = view.fetched.as_list
     if not asked and repo_count < (view.options.min_list_entries if view.is_readme else MIN_REPOS_UNASKED):
         return None
+    if not (asked or view.is_readme) and repo_count < MIN_REPO_SHARE_OF_LINKS * len(view.main_links):
+        return None
     listing = read_list(view.tree)
     repos = sum(link.place == "entry" for link in listing.repos)
     opening = next((block.text[:200] for block in view.prose), "")
-    is_named = bool(_CALLED_A_LIST.search(f"{view.title} {view.path}".lower()) or "curated" in opening.lower())
+    is_named = bool(
+        _CALLED_A_LIST.search(f"{view.title} {view.path}".lower()) or _INTRODUCED_AS_A_LIST.search(opening.lower())
+    )
     options, entries = view.options, listing.entry_count
-    needed = options.min_list_share * (NAMED_LIST_SHARE_FACTOR if is_named and not listing.opens_with_manual else 1)
+    is_likely = (is_named or repos >= MANY_REPOS) and not listing.opens_with_manual
+    needed = options.min_list_share * (NAMED_LIST_SHARE_FACTOR if is_likely else 1)
     figures = f"{listing.entry_share:.0%} of its text is in {entries} linked entries, with {repos} repos"
     if entries < options.min_list_entries or listing.entry_share < needed:
         view.notes.append(f"{figures}; a list has {needed:.0%} in at least {options.min_list_entries}.")

@@ -73,8 +73,13 @@ def has_links_away(view: View, count: int) -> bool:
     """Whether that many blocks in and round the content link another site. Most pages are spared the rest."""
     reach = count * MAX_BLOCKS_BETWEEN_STORIES // 2
     start, end = (view.kept[0] - reach, view.kept[-1] + reach) if view.kept else (0, len(view.blocks))
-    near = (link for link in view.content.links if start <= link.block <= end and link.text and link.href[:4] == "http")
-    return len({link.block for link in near if _leads_away(view, link.href)}) >= count
+    found: set[int] = set()
+    for link in view.content.links:
+        if link.block > end or len(found) >= count:
+            break
+        if link.block >= start and link.href[:4] == "http" and link.text and _leads_away(view, link.href):
+            found.add(link.block)
+    return len(found) >= count
 
 
 def story_links(view: View, at_home: bool = False) -> dict[int, list[Link]]:

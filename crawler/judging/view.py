@@ -10,8 +10,8 @@ from lxml import etree
 from crawler.addresses.github import repo_root
 from crawler.addresses.sites import host_of, is_nameless, site_name
 from crawler.extraction.content import Block, Content, Link
-from crawler.extraction.guard import widen
 from crawler.extraction.parsing import Element
+from crawler.extraction.selection import kept_blocks
 from crawler.fetched import Fetched
 from crawler.formats import format_of
 from crawler.options import Options
@@ -64,9 +64,7 @@ class View:
     def __init__(self, tree: Element, content: Content, fetched: Fetched, options: Options) -> None:
         self.tree, self.content, self.fetched, self.options = tree, content, fetched, options.judging
         self.blocks = content.blocks
-        keep_score = options.extraction.keep_score
-        scored = [index for index, block in enumerate(content.blocks) if block.score >= keep_score]
-        self.kept = widen(content, scored, options.extraction)[0]
+        self.kept = kept_blocks(content, options.extraction)
         self.kept_set = frozenset(self.kept)
         claimed = content.metadata.canonical or ""
         is_copy = is_nameless(host_of(fetched.url)) and not is_nameless(host_of(claimed))

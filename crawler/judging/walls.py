@@ -137,14 +137,15 @@ def _paywall(view: View) -> Judgement | None:
         return _found("paywall", "A paywall follows the preview", view)
     last = view.prose[-1] if view.prose else None
     end = next((index for index in reversed(view.kept) if view.blocks[index] is last), 0) if last else 0
+    is_short = view.prose_chars < view.options.max_teaser_chars
+    clues = wording.OFFER_WORDS if is_short else wording.CERTAIN_OFFER_WORDS
     offers = [
         block
         for block in view.blocks[max(end - BLOCKS_BEFORE_ITS_END, 0) : end + BLOCKS_AFTER_A_TEASER]
         if MIN_NOTICE_CHARS < len(block.text) <= MAX_NOTICE_CHARS
         and not (block.hidden or block.region in ("nav", "header", "footer"))
-        and any(map(block.text.lower().__contains__, wording.OFFER_WORDS))
+        and any(map(block.text.lower().__contains__, clues))
     ]
-    is_short = view.prose_chars < view.options.max_teaser_chars
     if said := _notice(offers, wording.PAYWALL_CERTAIN) or (is_short and _notice(offers, wording.PAYWALL_TEXT)):
         return _found("paywall", f'Its text ends at "{said}"', view)
     if view.prose_chars < view.options.max_teaser_chars / 2:

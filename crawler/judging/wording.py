@@ -102,9 +102,10 @@ PAYWALL_TEXT = _any(
     r"já é assinante|riservato agli abbonati|sei già abbonato|per continuare a leggere|al abonnee|alleen voor abonnees",
     r"только (?:для )?подписчик|订阅后(?:继续|可)?阅读|付费(?:后)?阅读|(?:有料)?会員限定(?:記事|です)|続きを読むには",
 )
-# Each of the two patterns above needs one of these, and looking for them is many times quicker.
+# Each of the two patterns above needs one of its words here, and looking for them is many times quicker.
+CERTAIN_OFFER_WORDS = ("subscri", "member", "trial", "il vous reste", "abonn")
 OFFER_WORDS = (
-    "subscri", "member", "reading", "trial", "unlock", "limit", "free ", "story", "article", "post", "abo", "lesen",
+    *CERTAIN_OFFER_WORDS, "reading", "unlock", "limit", "free ", "abo", "lesen",
     "freischalt", "lire", "suscript", "assinante", "endo", "abbonat", "leggere", "подпис", "阅读", "会員", "続き",
     "to read", "to view", "to access",
 )  # fmt: skip

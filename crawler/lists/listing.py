@@ -20,6 +20,9 @@ class Listing:
 
 
 def _leads_outward(line: Line) -> bool:
+    if line.kind == "paragraph":
+        lead = naming.leading_anchor(line) if len(line.anchors) <= MAX_LINKS_READ_PER_LINE else None
+        return bool(lead and lead.href.startswith("http") and line.text[lead.end :].lstrip()[:1] in "-–—:")
     if line.kind not in ("item", "row") or len(line.anchors) > MAX_LINKS_READ_PER_LINE:
         return False
     anchors = line.anchors if line.kind == "row" or naming.is_label(naming.without_labels(line)) else line.anchors[:1]

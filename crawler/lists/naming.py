@@ -25,7 +25,7 @@ _EMPTY_BRACKETS = re.compile(r"[(\[（【][\s,;/|·•&]*[)\]）】]")
 _SHORTCODE = re.compile(r"(?<![\w:])(?::[a-z][a-z0-9_+-]{1,30}:)+(?!\w)")
 _LEADING_MARKS = re.compile(r"^(?:[^\w\"'“‘(\[.@#$<]|\.(?!\w))+")
 # Between a name and its description: a star count, or tags that a dash follows.
-_INTERJECTION = re.compile(r"^\s*(?:[★⭐🔥]\s*[\d.,]+k?|(?:\[+[^\[\]]{1,40}\]+\s*)+[-–—]\s)")
+_INTERJECTION = re.compile(r"^\s*(?:[★⭐🔥]\s*[\d.,]+k?|(?:[\[(]+[^\[\]()]{1,40}[\])]+\s*)+[-–—]\s)")
 _NUMBERING = re.compile(r"^\d{1,3}[.)、]\s+")
 _WORD = re.compile(r"[^\W\d_]")
 _NAME_COLUMN = re.compile(r"name|title|project|tool|library|package|model|名称|名字|项目", re.IGNORECASE)

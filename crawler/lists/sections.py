@@ -14,6 +14,7 @@ from crawler.lists.lines import SUMMARY_LEVEL, Line, read_lines
 MIN_LABEL_REPEATS = 3
 MIN_ITEMS_OF_A_CATEGORY = 3  # a "License" section with this many linked bullets lists licence tools
 MAX_PREAMBLE_LINKED_LINES = 12  # more paragraphs with links than this, under no heading, are the list itself
+MAX_SPONSORS = 10
 MAX_PREAMBLE_SHARE = 0.3  # of the lines; a table of contents further down ends no preamble
 
 # Headings that name a part of one entry, when every entry has them.
@@ -28,16 +29,19 @@ _CONTENTS = re.compile(
 )
 _SPONSORS = re.compile(
     r"(?:(?:our|gold|silver|bronze|platinum|premium|featured|special|thanks? (?:you )?to(?: our)?) )*"
-    r"(?:sponsor(?:s|ed|ship|en)?|backers|supporters|supported|patrocinadores|赞助商?|贊助商?|спонсоры)(?: by)?"
+    r"(?:sponsor(?:s|ed|ship|en)?|backers|supporters|supported by|patrocinadores|赞助商?|贊助商?|спонсоры)(?: by)?"
     r"(?: (?:&|and) \w+)?",
     re.IGNORECASE,
 )
+_TIER = re.compile(r"gold|silver|bronze|platinum|diamond|premium|individual|corporate|past|partner|tier", re.IGNORECASE)
 _THANKS = re.compile(
     r"(?:special )?(?:acknowledge?ments?|thanks|thank you|credits?|contributors|maintainers|star history|"
-    r"stargazers.*|inspirations?|inspired by|footnotes|致谢|鸣谢)",
+    r"stargazers.*|inspired by|footnotes|致谢|鸣谢)",
     re.IGNORECASE,
 )
-_SMALL_PRINT = re.compile(r"(?:how to )?contribut\w+(?: guidelines?)?|licen[sc]e|citation|contact|贡献|许可证?", re.I)
+_SMALL_PRINT = re.compile(
+    r"(?:how to )?contribut\w+(?: guidelines?)?|licen[sc]e|citation|inspirations?|贡献|许可证?", re.I
+)
 _APPENDIX = re.compile(
     r"(?:related|similar)(?: \w+){0,2}|alternatives|see also|(?:built|made) with|powered by|(?:used|adopted) by|"
     r"who.{0,4} us(?:es|ing) .*|dependencies|requirements|prior art|references|tech stack|相关项目",
@@ -58,6 +62,7 @@ class Section:
     lines: list[Line] = field(default_factory=list)  # the heading first
     under_labels: set[Line] = field(default_factory=set)  # lines under a subheading such as "Links"
     aside: Place | None = None
+    is_labelled_sponsors: bool = False  # by a plain line, not a heading
 
     @property
     def is_manual(self) -> bool:
@@ -98,10 +103,13 @@ def _title(headings: list[Line]) -> Line | None:
 
 
 def _aside(section: Section) -> Place | None:
-    if any(map(_SPONSORS.fullmatch, section.path)):
-        return "sponsor"
     last = section.path[-1] if section.path else ""
     linked_items = sum(line.kind in ("item", "row") and bool(line.anchors) for line in section.lines)
+    if _SPONSORS.fullmatch(last):
+        return "sponsor"
+    # A careless heading level or a bare label must not turn the whole list into sponsors.
+    if (section.is_labelled_sponsors or any(map(_SPONSORS.fullmatch, section.path))) and linked_items <= MAX_SPONSORS:
+        return "sponsor" if section.is_labelled_sponsors or _TIER.search(last) else None
     if _THANKS.fullmatch(last) or (_SMALL_PRINT.fullmatch(last) and linked_items < MIN_ITEMS_OF_A_CATEGORY):
         return "furniture"
     return None
@@ -160,11 +168,11 @@ def read_sections(tree: Element) -> list[Section]:
             and _SPONSORS.fullmatch(naming.tidy(line.text))
         ):
             begin(None)
-            sections[-1].aside = "sponsor"
+            sections[-1].is_labelled_sponsors = True
         sections[-1].lines.append(line)
         if under_label:
             sections[-1].under_labels.add(line)
     for section in sections:
-        section.aside = section.aside or _aside(section)
+        section.aside = _aside(section)
     _mark_preamble(sections)
     return sections

@@ -210,6 +210,9 @@ KEPT = {
         + "<h2>References</h2>"
         + bullets(f"{link(f'https://journal{n}.example/{n}', TITLES[n])}. {sentences(2, n)}" for n in range(8)),
     ),
+    "a few favourite projects": post(
+        "On my laptop", bullets(f"{repo(f'o{n}/r{n}')}: {sentences(2, n)}" for n in range(6))
+    ),
     "a guide to tools": post("The 6 best profilers", paragraphs(1) + stories(6)),
     "a post with a table of contents": post(
         "Queues",

@@ -49,6 +49,10 @@ FORMS = {
         "- [Web](https://site.example/)\n- [GitHub]({url})\n</details>\n\n"
     ),
     "a details block each": each('<details><summary><a href="{url}">{name}</a></summary>\n\n{about}\n\n</details>\n\n'),
+    "a summary with figures each": each(
+        '<details><summary><b><a href="{url}">{name}</a></b> (🥇9 · ⭐ 2K) - {about}</summary>\n\n'
+        "- [GitHub]({url}) (📥 40):\n\n\t```\n\tgit clone {url}\n\t```\n</details>\n\n"
+    ),
     "a folded list": "<details><summary>Click to expand</summary>\n\n"
     + each("- [{name}]({url}) - {about}\n")
     + "\n</details>",
@@ -131,6 +135,11 @@ def test_what_surrounds_the_entries_is_not_taken():
     assert verdicts(document)["x/libfoo"] == ("review", "incidental")
     assert verdicts(document)["acme/paid"] == ("rejected", "link_position")
     assert all(each.reason and each.detail for each in document.repos if each.verdict != "accepted")
+
+
+def test_categories_under_a_careless_sponsors_heading_are_entries():
+    text = "# Things\n\n## Sponsors\n\n### Gold\n\n- [Acme](https://github.com/acme/paid)\n\n### Small\n\n"
+    assert [entry[:3] for entry in entries(as_list(text + FORMS["bullets"]))] == TOOLS
 
 
 def test_a_repo_listed_twice_is_one_entry_and_the_curators_own_is_an_entry():
