@@ -9,6 +9,7 @@ import numpy as np
 from w3lib.encoding import html_to_unicode
 
 from benchmarks.corpus import Page
+from crawler.addresses.sites import site_name
 from crawler.extraction.alignment import coverage, words
 from crawler.extraction.metadata.declared import Declared, read_declared
 from crawler.extraction.metadata.title import find_title
@@ -40,14 +41,15 @@ def decoded(page: Page) -> str:
 def read_html(html: str, url: str) -> Reading:
     tree = parse_html(html, ExtractionOptions())
     walked, declared = walk(tree.findall("body")[:1]), read_declared(tree, url)
-    return Reading(walked, declared, find_title(walked.blocks, declared)[1])
+    return Reading(walked, declared, find_title(walked, declared)[1])
 
 
 def vocabularies_of(readings: Iterable[tuple[str, Reading]]) -> list[tokens.Vocabulary]:
-    """Those of names and of words, from pages with the names of their sites."""
+    """Those of names and of words, from pages with their addresses."""
     names: set[tuple[str, int]] = set()
     words: set[tuple[str, int]] = set()
-    for site, reading in readings:
+    for url, reading in readings:
+        site = site_name(url)
         name_rows, _, openings = page_rows(reading.walked, reading.declared, outline_of(reading.walked))
         names.update(zip(repeat(site), name_rows.keys[:-1].tolist()))
         words.update(zip(repeat(site), openings.keys[:-1].tolist()))

@@ -23,11 +23,11 @@ class Plan:
     word_width: int = 16
     rounds: int = 2
     epochs: int = 8
-    pages_per_step: int = 8
-    rate: float = 2e-3
+    pages_per_step: int = 4
+    rate: float = 1.2e-3
     decay: float = 0.1
     dropout: float = 0.1
-    number_dropout: float = 0.0
+    number_dropout: float = 0.1
     name_dropout: float = 0.3
     word_dropout: float = 0.4
     nameless_share: float = 0.1  # of pages, seen with no class names at all
@@ -36,7 +36,7 @@ class Plan:
     mix: float = 0.8
     positive: float = 1.0
     robust: float = 1.5
-    type_weight: float = 0.1
+    type_weight: float = 0.2
     checked_weight: float = 0.5
     # How often an epoch shows each page of these kinds.
     news: float = 2.0
@@ -197,7 +197,9 @@ def fit(examples: list[Example], names: tokens.Vocabulary, words: tokens.Vocabul
         for name, (mean, spread) in scales.items():
             numbers = (getattr(batch, name) - mean) / spread
             if plan.number_dropout:
-                shown = (rng.random((len(chosen), len(mean)), np.float32) >= plan.number_dropout) / np.float32(1 - plan.number_dropout)
+                shown = (rng.random((len(chosen), len(mean)), np.float32) >= plan.number_dropout) / np.float32(
+                    1 - plan.number_dropout
+                )
                 numbers *= shown[batch.pages if name == "groups" else batch.pages[batch.owners]]
             setattr(batch, name, numbers)
         tensors: Any = [torch.from_numpy(getattr(batch, each.name)) for each in fields(Features)]

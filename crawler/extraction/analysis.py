@@ -13,6 +13,9 @@ from crawler.extraction.second_opinion import trafilatura_votes
 from crawler.extraction.semantic import semantic_blocks
 from crawler.extraction.walk import Walker, walk
 
+ARTICLE_CHANCE = 0.5
+VOTE_WEIGHT = 0.35  # trafilatura settles what the model doubts, and overrules nothing that it is sure of
+
 
 def analyse(tree: Element, url: str, options: ExtractionOptions, roots: list[Element] | None = None) -> Content:
     """Blocks with their scores, links and metadata. With `roots`, all that is under them is content, and no more."""
@@ -22,30 +25,42 @@ def analyse(tree: Element, url: str, options: ExtractionOptions, roots: list[Ele
     content = Content(
         declared.base_url, page.blocks, page.links, frames=page.frames, figures=page.figures, engine=engine
     )
-    title, headline = find_title(page.blocks, declared)
-    if page.blocks:
-        for block, score in zip(page.blocks, _scores(content, page, declared, headline, options), strict=True):
-            block.score = score
-        if engine == "auto":
-            make_coherent(page, headline)
+    title, headline = find_title(page, declared)
+    if page.blocks and engine == "auto":
+        _score_by_model(content, page, declared, headline, options)
+    elif page.blocks:
+        _set_scores(page, _plain_scores(engine, page, tree, url))
     content.metadata = gather_metadata(declared, title, Surroundings(tree, page, headline))
     return content
 
 
-def _scores(
-    content: Content, page: Walker, declared: Declared, headline: int | None, options: ExtractionOptions
-) -> list[float]:
-    if content.engine == "given":
-        return [float(not block.hidden) for block in page.blocks]
-    if content.engine == "semantic":
+def _set_scores(page: Walker, scores: list[float]) -> None:
+    for block, score in zip(page.blocks, scores, strict=True):
+        block.score = score
+
+
+def _plain_scores(engine: str, page: Walker, tree: Element, url: str) -> list[float]:
+    if engine == "trafilatura":
+        return trafilatura_votes(tree, url, page.blocks)
+    if engine == "semantic":
         kept = set(semantic_blocks(page))
         return [float(index in kept) for index in range(len(page.blocks))]
-    if content.engine == "trafilatura":
-        return trafilatura_votes(page.nodes[-1][4], content.base_url, page.blocks)
+    # What hides a root hides nothing from the user who chose it.
+    all_hidden = all(block.hidden for block in page.blocks)
+    return [float(all_hidden or not block.hidden) for block in page.blocks]
 
+
+def _score_by_model(
+    content: Content, page: Walker, declared: Declared, headline: int | None, options: ExtractionOptions
+) -> None:
     from crawler.extraction.model.scoring import load_model  # NumPy is slow to import, and other engines do without
 
-    scores, content.page_types = load_model(options.model).score(page, declared, headline)
-    content.container = dominant_container(page, options)
-    content.headline = headline
-    return scores
+    scores, content.page_types, content.confidence = load_model(options.model).score(page, declared, headline)
+    # trafilatura knows articles only, and costs as much as five pages do.
+    if content.confidence < options.second_opinion_below and content.page_types["article"] > ARTICLE_CHANCE:
+        votes = trafilatura_votes(page.nodes[-1][4], content.base_url, page.blocks)
+        scores = [score + VOTE_WEIGHT * (vote - score) for score, vote in zip(scores, votes, strict=True)]
+        content.engine = "auto+trafilatura"
+    _set_scores(page, scores)
+    make_coherent(page, headline)
+    content.container, content.headline = dominant_container(page, options), headline

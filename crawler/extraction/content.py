@@ -92,6 +92,7 @@ class Content:
     frames: list[Frame] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     engine: str = "auto"  # what gave the scores: an engine, or "given" where the caller named the content
+    confidence: float = 1.0  # the F1 that the model expects of its choice; the other engines give no estimate
     container: Container | None = None
     headline: int | None = None  # the block that shows the title
     # Chances of article, forum, product, listing, collection, documentation and service; empty for given content.

@@ -49,7 +49,7 @@ def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tupl
     if sum(content.page_types.get(name, 0.0) for name in MANY_PIECES) > 0.5:
         return kept, None
     span = range(container.start, container.end)
-    inside = [index for index in span if blocks[index].region == "body" and not blocks[index].hidden]
+    inside = [index for index in span if _may_be_content(blocks[index])]
     chars = sum(len(blocks[index].text) for index in inside)
     paragraphs = sum(_is_paragraph(blocks[index]) for index in inside)
     if chars < options.guard_min_gain * kept_chars or paragraphs < options.guard_min_paragraphs:
@@ -62,6 +62,10 @@ def widen(content: Content, kept: list[int], options: ExtractionOptions) -> tupl
         "body_chars": body,
         "kept_chars_before": kept_chars,
     }
+
+
+def _may_be_content(block: Block) -> bool:
+    return block.region == "body" and not block.hidden and block.tag not in ("menu", "button")
 
 
 def _is_paragraph(block: Block) -> bool:

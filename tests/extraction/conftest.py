@@ -17,9 +17,11 @@ PROSE = (
     "now growing in a corner of the playing field, behind a fence.",
 )
 MENU = '<ul><li><a href="/">Home</a></li><li><a href="/news/">News</a></li><li><a href="/about/">About us</a></li></ul>'
-TEASERS = '<h3>Most read</h3><ul><li><a href="/a">Mending the weir</a></li><li><a href="/b">Owls at the mill</a></li></ul>'
+TEASERS = (
+    '<h3>Most read</h3><ul><li><a href="/a">Mending the weir</a></li><li><a href="/b">Owls at the mill</a></li></ul>'
+)
 SHAPES = {
-    "landmarks": f'<header><nav>{MENU}</nav></header><main><article><h1>The school orchard</h1>{{}}</article></main>'
+    "landmarks": f"<header><nav>{MENU}</nav></header><main><article><h1>The school orchard</h1>{{}}</article></main>"
     f"<aside>{TEASERS}</aside><footer><p>© Valley Notes. All rights reserved.</p></footer>",
     "divs": f'<div id="top">{MENU}</div><div id="content"><h1>The school orchard</h1><div class="story-text">{{}}</div></div>'
     f'<div id="sidebar">{TEASERS}</div><div id="footer">© Valley Notes. All rights reserved.</div>',

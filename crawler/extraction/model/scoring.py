@@ -1,11 +1,13 @@
 """Runs the trained network on one page."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -19,8 +21,15 @@ from crawler.extraction.walk import Walker
 
 MODEL_FILE = "model.npz"
 # Where the model is unsure, keeping a block costs less F1 than dropping it.
-LEANING = 0.7
+LEANING, ARTICLE_LEANING = 1.4, 0.2
+SOFTENING = 1.5
 VOCABULARIES = ("name_vocabulary", "word_vocabulary")
+
+
+class Scored(NamedTuple):
+    scores: list[float]  # the chance that each block is content
+    page_types: dict[str, float]
+    confidence: float  # the F1 that the kept text would reach if the scores were exact chances
 
 
 class NumpyOperations:
@@ -64,15 +73,35 @@ class Model:
         with path.open("wb") as file:
             np.savez(file, **arrays)
 
-    def score(self, page: Walker, declared: Declared, headline: int | None) -> tuple[list[float], dict[str, float]]:
-        """The chance that each block is content, and the chance of each page type."""
+    def score(self, page: Walker, declared: Declared, headline: int | None) -> Scored:
         features = features_of(page, declared, headline, self.names, self.words)
-        # On matrices this small, more threads only spin.
-        with _blas().limit(limits=1):
+        with _one_thread():
             odds, types = forward(self.weights, features, NumpyOperations())
         chances = np.exp(types[0] - types.max())
-        scores = 0.5 + 0.5 * np.tanh((odds + LEANING) / 2)
-        return scores.tolist(), dict(zip(PAGE_TYPES, (chances / chances.sum()).tolist(), strict=True))
+        page_types = dict(zip(PAGE_TYPES, (chances / chances.sum()).tolist(), strict=True))
+        odds += LEANING * (1 - page_types["article"]) + ARTICLE_LEANING * page_types["article"]
+        # The network is surer than it is right, so its odds are softened for the estimate.
+        sizes, softened = features.weights[:, 0] ** 2, _chance(odds / SOFTENING)
+        kept, expected = odds >= 0, softened * sizes
+        confidence = 2 * expected[kept].sum() / (sizes[kept].sum() + expected.sum() + 1e-9)
+        return Scored(_chance(odds).tolist(), page_types, float(confidence))
+
+
+def _chance(odds: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(odds / 2)  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On matrices this small, more threads only spin."""
+    busy = [(library, threads) for library in _blas().lib_controllers if (threads := library.num_threads or 1) > 1]
+    for library, _ in busy:
+        library.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for library, threads in busy:
+            library.set_num_threads(threads)
 
 
 @cache
