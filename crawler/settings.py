@@ -33,6 +33,8 @@ DOWNLOADER_MIDDLEWARES = {
     "crawler.middlewares.revalidation.RevalidationMiddleware": 60,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "crawler.middlewares.robots.RobotsMiddleware": 100,
+    "scrapy_poet.InjectionMiddleware": None,
+    "crawler.middlewares.injection.LeanInjectionMiddleware": 543,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "crawler.middlewares.retry.BackOffMiddleware": 550,
     "crawler.middlewares.credentials.CredentialsMiddleware": 710,

@@ -1,6 +1,7 @@
 """Worker processes for parsing. Each has an executor of its own, so a dead or stuck one costs only its page."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -25,11 +26,18 @@ MOST_WORKERS = 8
 _options = Options()
 
 
+def collect_garbage_seldom() -> None:
+    """A page makes thousands of short-lived objects, and each collection would also walk every imported module."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def _set_up(options: Options) -> None:
     global _options
     _options = options
     # Ctrl-C reaches the whole process group, but pages in hand are still wanted.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

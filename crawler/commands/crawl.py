@@ -28,6 +28,9 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
+        # Switched off, it would still import aiohttp, which is a sixth of the start-up.
+        if not self.settings.getbool("REMOTE_CONTROL_ENABLED"):
+            self.settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
         if (self.settings.getpriority("LOG_LEVEL") or 0) >= SETTINGS_PRIORITIES["cmdline"]:
             is_default = self.settings.getpriority("LOG_LEVELS") == SETTINGS_PRIORITIES["project"]
             if is_default and str(self.settings["LOG_LEVEL"]).upper() in ("DEBUG", "INFO"):
@@ -59,6 +62,9 @@ class Command(crawl.Command):
         return run
 
     def crawl(self, run: Run) -> None:
+        from crawler.workers import collect_garbage_seldom
+
+        collect_garbage_seldom()
         super()._run_crawler(run.summary.spider, argparse.Namespace(spargs={"run": run}))
         if not self.exitcode:
             self.exitcode = {"finished": 0, "interrupted": INTERRUPTED}.get(run.summary.status, 1)

@@ -5,6 +5,7 @@ import re
 import struct
 from functools import cached_property, lru_cache
 from itertools import accumulate
+from string import punctuation
 
 from rensa import RMinHash
 
@@ -15,27 +16,35 @@ PHRASE = 5  # unrelated passages share three words in a row by chance, but seldo
 # These find 96% of pairs at a similarity of 0.75, and 99% at 0.8.
 BANDS, ROWS = 16, 6
 # Scripts written without spaces count a word to a character.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+OTHER_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
+ASCII_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 # Below this, one changed word can be the whole point.
 FEWEST_WORDS = 50
 # Below this, a text may be a shop's standard notice, and the title all that the page has of its own.
 FEWEST_WORDS_UNTITLED = 100
 
 
+def _words(text: str) -> list[bytes]:
+    """As bytes, which translate and split several times faster than a pattern finds words."""
+    if not text.isascii():
+        text = UNSPACED.sub(r" \g<0> ", OTHER_PUNCTUATION.sub(" ", text))
+    return text.lower().encode().translate(ASCII_PUNCTUATION).split()
+
+
 class Text:
     def __init__(self, text: str, title: str | None) -> None:
-        self.title = WORD.findall((title or "").lower())
-        self.words = WORD.findall(text.lower())
-        exact = text.split() + (self.title if len(self.words) < FEWEST_WORDS_UNTITLED else [])
-        self.digest = hashlib.sha256(" ".join(exact).encode(errors="replace")).hexdigest()[:24]
+        self.title = _words(title or "")
+        self.words = _words(text)
+        exact = text.encode(errors="replace").split() + (self.title if len(self.words) < FEWEST_WORDS_UNTITLED else [])
+        self.digest = hashlib.sha256(b" ".join(exact)).hexdigest()[:24]
 
     @cached_property
-    def shingles(self) -> list[str]:
+    def shingles(self) -> list[bytes]:
         return self.runs_of(SHINGLE)
 
-    def runs_of(self, length: int) -> list[str]:
-        return list(map(" ".join, zip(*(self.words[start:] for start in range(length)), strict=False)))
+    def runs_of(self, length: int) -> list[bytes]:
+        return list(map(b" ".join, zip(*(self.words[start:] for start in range(length)), strict=False)))
 
     @cached_property
     def bands(self) -> list[int]:
@@ -48,7 +57,7 @@ class Text:
         return [int.from_bytes(hashlib.blake2b(band, digest_size=8).digest(), "big", signed=True) for band in packed]
 
     @cached_property
-    def body_words(self) -> set[str]:
+    def body_words(self) -> set[bytes]:
         has_heading = self.words[: len(self.title)] == self.title
         return set(self.words[len(self.title) :] if has_heading else self.words)
 
