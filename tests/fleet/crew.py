@@ -5,7 +5,7 @@ import signal
 import threading
 from contextlib import contextmanager
 
-from tests.support.runner import Winnow, wait_for
+from tests.support.runner import Winnow, read_lines, wait_for
 
 # Where and when a record was stored, which no two runs share.
 INCIDENTAL = ("fetched_at", "raw")
@@ -87,3 +87,8 @@ class Fleet:
 
     def latest(self):
         return latest(*self.machines)
+
+    def exported(self):
+        machine = self.machines[0]
+        machine.run("export", *(each.data for each in self.machines if each.data.exists()), "-o", "all.jsonl")
+        return sorted(map(without_incidentals, read_lines(machine.folder / "all.jsonl")), key=lambda line: line["url"])

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from tests.fleet.crew import finish, held, kill, latest, without_incidentals
+from tests.fleet.crew import finish, held, kill, latest
 from tests.support.pages import article, section
 from tests.support.redis_server import free_port
-from tests.support.runner import read_lines, wait_for
+from tests.support.runner import wait_for
 from tests.support.server import Reply
 
 LEASE = {"WINNOW_LEASE": 4}
@@ -30,12 +30,6 @@ def is_post(hit):
     return "/post-" in hit.path
 
 
-def exported(fleet):
-    machine = fleet.machines[0]
-    machine.run("export", *(each.data for each in fleet.machines if each.data.exists()), "-o", "all.jsonl")
-    return sorted(map(without_incidentals, read_lines(machine.folder / "all.jsonl")), key=lambda line: line["url"])
-
-
 def test_three_workers_with_one_killed_give_what_a_single_process_does(site, fleet, winnow):
     url = branching_site(site, 120)
     doomed = fleet.machines[0]
@@ -47,7 +41,7 @@ def test_three_workers_with_one_killed_give_what_a_single_process_does(site, fle
     assert len(site.asked(waiting[0].path)) >= 2
     winnow.crawl("site", url=url)
     assert len(winnow.lines()) == 120
-    assert exported(fleet) == [record for _, record in sorted(latest(winnow).items())]
+    assert fleet.exported() == [record for _, record in sorted(latest(winnow).items())]
 
 
 def test_kills_at_seeded_moments_lose_nothing(site, fleet):
@@ -59,7 +53,7 @@ def test_kills_at_seeded_moments_lose_nothing(site, fleet):
         wait_for(lambda moment=moment: len(site.hits) >= moment)
         kill(worker)
     finish(fleet.start(1, "site", url=url))
-    assert [record["url"] for record in exported(fleet)] == sorted(f"{url}post-{number}" for number in range(150))
+    assert [record["url"] for record in fleet.exported()] == sorted(f"{url}post-{number}" for number in range(150))
 
 
 def test_an_interrupted_worker_hands_over_to_one_that_joins_late(site, fleet):
@@ -70,6 +64,17 @@ def test_an_interrupted_worker_hands_over_to_one_that_joins_late(site, fleet):
     finish(first, code=130)
     finish(fleet.start(1, "site", url=url))
     assert len(fleet.lines()) == len(fleet.latest()) == len(site.asked("/blog/post")) == 40
+
+
+def test_the_lock_is_held_only_while_its_worker_lives(site, fleet):
+    site["/one"] = article("one")
+    fleet.redis.client.mset({"winnow:lock": "other", "winnow:worker:other": "working"})
+    worker = fleet.start(0, "capture", url=site.url("/one"))
+    wait_for(lambda: fleet.redis.client.info("commandstats").get("cmdstat_exists", {"calls": 0})["calls"] > 20)
+    assert not site.hits
+    fleet.redis.client.delete("winnow:worker:other")
+    finish(worker)
+    assert fleet.lines()
 
 
 def test_workers_may_share_a_folder(site, fleet):
@@ -93,7 +98,7 @@ def test_a_request_that_kills_its_workers_is_given_up_alone(site, fleet, tmp_pat
     assert {*fleet.latest(), refusal["url"]} == set(urls)
 
 
-def test_a_worker_taken_for_dead_stops_without_a_word_to_redis(site, fleet):
+def test_a_worker_taken_for_dead_stops_and_stores_nothing(site, fleet):
     url = branching_site(site, 20)
     with held(site, is_post) as waiting:
         sleeper = fleet.start(0, "site", url=url, WINNOW_LEASE=2)

@@ -41,9 +41,9 @@ class Node:
         with urlopen(f"http://127.0.0.1:{self.port}/{action}.json?project=winnow", body) as reply:
             return json.load(reply)
 
-    def crawl(self, spider, **arguments):
+    def crawl(self, spider, *settings, **arguments):
         """The job's summary and its records."""
-        settings = [f"{name}={value}" for name, value in SETTINGS.items()]
+        settings += tuple(f"{name}={value}" for name, value in SETTINGS.items())
         job = self.ask("schedule", spider=spider, setting=settings, **arguments)["jobid"]
         wait_for(lambda: job in [each["id"] for each in self.ask("listjobs")["finished"]])
         (summary,) = self.data.glob(f"runs/*-{job}.json")
@@ -66,13 +66,16 @@ def node(tmp_path_factory):
         node.stop()
 
 
-def test_the_same_crawl_twice_finds_only_the_new_post(node, site):
+def test_the_same_crawl_twice_finds_only_the_new_post(node, site, tmp_path):
     publication = Substack(site, 4)
     summary, records = node.crawl("substack", url=site.url())
     assert summary["status"] == "finished"
     assert sorted(record["url"] for record in records) == sorted(publication.urls())
     added = publication.publish()
-    assert [record["url"] for record in node.crawl("substack", url=site.url())[1]] == [added]
+    feeds = json.dumps({f"{tmp_path}/%(_job)s.jsonl": {"format": "jsonlines"}})
+    summary, records = node.crawl("substack", f"FEEDS={feeds}", url=site.url())
+    assert [record["url"] for record in records] == [added]
+    assert read_lines(tmp_path / f"{summary['job']}.jsonl") == records
 
 
 def test_the_other_spiders_run(node, site, tmp_path):
@@ -83,6 +86,12 @@ def test_the_other_spiders_run(node, site, tmp_path):
     assert len(node.crawl("awesome", url=site.url("/list.md"))[1]) == 12
     assert len(node.crawl("site", url=site.url("/blog/"), limit=2)[1]) == 2
     assert len(node.crawl("subscriptions", file=tmp_path / "sources.toml")[1]) == 1
+
+
+def test_a_job_can_be_a_worker_of_a_fleet(node, site, redis):
+    section(site, 3)
+    assert len(node.crawl("site", f"WINNOW_REDIS_URL={redis.url}", url=site.url("/blog/"))[1]) == 3
+    assert redis.client.exists("winnow:state:record")
 
 
 def test_a_job_that_cannot_start_leaves_a_summary(node, site):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.fleet.crew import latest
-from tests.support.pages import article, awesome, index, paragraphs, rss, section, sitemap, slugs
+from tests.fleet.crew import finish, held, latest
+from tests.support.pages import article, awesome, index, page, paragraphs, rss, section, sitemap, slugs
+from tests.support.runner import wait_for
 from tests.support.server import Reply, redirect
 from tests.support.substack import Substack
 
@@ -84,6 +85,8 @@ def test_a_repo_is_removed_when_no_machines_list_has_it(site, fleet):
     assert len(crawl(0, "/one.md", slugs(12))) == 12
     assert len(crawl(1, "/two.md", slugs(12, start=11))) == 11
     assert crawl(2, "/one.md", slugs(10)) == {"https://github.com/owner10/tool10": "removed"}
+    sources = {record["slug"]: record["sources"] for record in fleet.exported()}
+    assert (len(sources), sources["owner11/tool11"]) == (22, [site.url("/two.md")])
     assert crawl(2, "/two.md", slugs(11, start=12)) == {"https://github.com/owner11/tool11": "removed"}
 
 
@@ -118,3 +121,25 @@ def test_subscriptions(site, fleet, winnow, tmp_path):
     winnow.crawl("subscriptions", **given)
     assert fleet.latest() == latest(winnow)
     assert fleet.crawl(site, "subscriptions", **given) == []
+
+
+def test_a_retry_keeps_its_lease_and_an_endless_series_ends(site, fleet):
+    paths = section(site, 4)
+    site[paths[0]] = lambda hit: article("flaky") if len(site.asked(paths[0])) > 1 else Reply("", 503)
+    site["/blog/"] = index(paths, '<a href="/blog/calendar?month=1">Calendar</a>')
+    site["/blog/calendar"] = lambda hit: page("Events", f'<a href="?month={int(hit.query["month"]) + 1}">Next</a>')
+    records = fleet.crawl(site, "site", url=site.url("/blog/"), RETRY_TIMES=1, WINNOW_SITE_PATIENCE=5)
+    assert sorted(changes(records)) == sorted(map(site.url, paths))
+    assert 5 <= len(site.asked("/blog/calendar")) <= 12
+
+
+def test_a_worker_that_met_only_failures_does_not_fail_a_crawl_that_got_answers(site, fleet, tmp_path):
+    site["/good"], site["/bad"] = article("good"), Reply("", 503)
+    (tmp_path / "urls.txt").write_text(f"{site.url('/good')}\n{site.url('/bad')}")
+    with held(site, lambda hit: hit.path != "/robots.txt") as waiting:
+        given = {"urls": tmp_path / "urls.txt", "CONCURRENT_REQUESTS": 1}
+        workers = [fleet.start(number, "capture", **given) for number in range(2)]
+        wait_for(lambda: len(waiting) == 2)
+    finish(*workers)
+    assert list(fleet.latest()) == [site.url("/good")]
+    assert "no address could be fetched" in fleet.machines[0].crawl("capture", url=site.url("/bad"), code=1).err
