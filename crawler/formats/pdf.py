@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from html import escape
+from statistics import median
 
 import pypdfium2 as pdfium
 
@@ -92,12 +93,15 @@ def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     steps = Counter(round(above.bottom - below.top) for above, below in zip(lines, lines[1:], strict=False))  # noqa: RUF007
     usual_step = next((step for step, _ in steps.most_common() if step > 0), 0)
+    usual_size = median(line.size for line in lines) or 1
     usual_width = sorted(line.width for line in lines)[len(lines) * 3 // 4]
     paragraphs = [[lines[0]]]
     for line in lines[1:]:
         above = paragraphs[-1][-1]
         ends_short = above.text[-1] in ".!?:。！？" and above.width < SHORT_LINE_RATIO * usual_width
-        gap = above.bottom - line.top > PARAGRAPH_GAP_RATIO * max(usual_step, line.size)
+        gap = above.bottom - line.top > PARAGRAPH_GAP_RATIO * max(
+            usual_step * max(line.size / usual_size, 1), line.size
+        )
         resized = max(line.size, above.size) > HEADING_SIZE_RATIO * min(line.size, above.size)
         if ends_short or gap or (resized and not line.text[0].islower()) or _BULLET.match(line.text):
             paragraphs.append([])

@@ -19,7 +19,7 @@ MAX_OWN_SHARE = 0.25  # of a run of cards, in prose that belongs to none of them
 MAX_INTRODUCTION_CHARS = 600
 MIN_LINKED_SHARE = 0.3  # where plain headings outnumber the cards, as on a product's landing page
 MIN_MODELLED_LINKS = 5  # the model has seen no smaller index, and a short note resembles none of its pages
-MAX_PLAIN_PAGE_BLOCKS = 60
+MAX_PLAIN_PAGE_BLOCKS = 70
 MAX_PLAIN_PAGE_META = 3
 MIN_PROSE_SHARE = 0.9
 RUN_OF_CARDS_ODDS = 1.5  # added to the model's log-odds: most of the indexes that it learned from are shops
@@ -82,9 +82,12 @@ def _is_front_page_of_posts(view: View, cards: Cards, flow: Flow) -> bool:
     return max(len(view.kept_set.intersection(cards.titles)), len(view.tree.findall(".//time"))) >= 2 * MIN_CARDS
 
 
-def _is_only_prose(view: View) -> bool:
-    is_small = len(view.blocks) <= MAX_PLAIN_PAGE_BLOCKS
-    return is_small and view.prose_chars >= max(MIN_NOTE_CHARS, MIN_PROSE_SHARE * view.main_chars)
+def _is_short_piece(view: View, flow: Flow) -> bool:
+    """A small page that is prose beside a menu. The model has seen few of those too."""
+    if len(view.blocks) > MAX_PLAIN_PAGE_BLOCKS or view.prose_chars < MIN_NOTE_CHARS:
+        return False
+    is_beside_a_menu = flow.longest_run == flow.prose and 2 * flow.own > flow.linked
+    return is_beside_a_menu or view.prose_chars >= MIN_PROSE_SHARE * view.main_chars
 
 
 def index(view: View) -> Judgement | None:
@@ -105,7 +108,7 @@ def index(view: View) -> Judgement | None:
     is_run = _is_run_of_cards(view, cards, flow)
     if is_run and (_is_plain(view) or is_at_an_index(view) or _is_front_page_of_posts(view, cards, flow)):
         return Judgement("index", [figures])
-    if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_only_prose(view)):
+    if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_short_piece(view, flow)):
         return None
     weights = read_weights(view.options.index_weights)
     chance = _chance(measure(view, cards, flow), weights, RUN_OF_CARDS_ODDS if is_run else 0)

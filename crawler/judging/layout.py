@@ -171,6 +171,8 @@ def follow_text(view: View, cards: Cards) -> Flow:
             flow.code += tag == "pre"
             run, room = run + size, max(room - size, 0)
             flow.longest_run = max(flow.longest_run, run)
+    if flow.excerpts < MIN_CARDS:  # prose after the last link of a menu is no excerpt
+        flow.own = flow.prose
     return flow
 
 

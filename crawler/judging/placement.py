@@ -16,7 +16,7 @@ MAX_WORDS_BEFORE_A_LISTED_LINK = 3
 MIN_SUBJECT_NAME_CHARS = 3
 
 _FRONT_PAGE = re.compile(r"(?:tree/[^/]+|blob/[^/]+/readme(?:\.\w+)?|releases(?:/latest|/tag/[^/]+)?)?", re.IGNORECASE)
-_SITE_SOURCE = re.compile(r"(?:edit|new|delete|commits)/|issues/new|actions|workflows/")
+_SITE_SOURCE = re.compile(r"(?:edit|new|delete)/|issues/new|actions|workflows/")
 _EDIT_LABEL = re.compile(
     r"\W*(?:edit|history|(?:view |page )?source|markdown|bearbeiten|modifier|editar|编辑)\W*", re.I
 )
@@ -56,11 +56,12 @@ def _place(view: View, link: Link, slug: str, path: str, archetype: str) -> Plac
         return "badge" if link.region == "body" else "furniture"
     text = view.blocks[link.block].text if link.block < len(view.blocks) else ""
     is_kept = link.block in view.kept_set
-    if (
+    is_credit = (
         _SITE_SOURCE.match(path)
         or (path and _EDIT_LABEL.fullmatch(link.text))
-        or (len(text) <= MAX_CREDIT_CHARS and _CREDIT.search(text))
-    ):
+        or _CREDIT.search(text[:MAX_CREDIT_CHARS])
+    )
+    if is_credit and (len(text) <= MAX_CREDIT_CHARS or path.startswith("edit/")):
         return "furniture"
     if not is_kept:
         near = range(link.block - NEAR_CONTENT_BLOCKS, link.block + NEAR_CONTENT_BLOCKS + 1)
@@ -68,7 +69,7 @@ def _place(view: View, link: Link, slug: str, path: str, archetype: str) -> Plac
         inside = bool(view.kept) and view.kept[0] < link.block < view.kept[-1]
         could_be_content = link.region == "body" and (inside or (in_sentence and not view.kept_set.isdisjoint(near)))
         if not could_be_content:
-            return "subject" if link.region == "body" and _is_named_in(slug, view.title) and inside else "furniture"
+            return "furniture"
     elif link.region in ("nav", "footer") and len(text) < 2 * len(link.text):
         return "furniture"
     if _SPONSOR.search(text[:MAX_CREDIT_CHARS]):
@@ -126,6 +127,6 @@ def repo_links(view: View) -> list[tuple[Link, str, str]]:
 
 def place_repos(view: View, links: list[tuple[Link, str, str]], archetype: str) -> list[RepoLink]:
     placed = [(link, RepoLink(slug, _place(view, link, slug, path, archetype))) for link, slug, path in links]
-    if len(placed) >= view.options.late_block_repos:
+    if len(placed) >= view.options.late_block_repos and archetype != "docs":
         _mark_late_blocks(view, placed)
     return best_of_each(repo for _, repo in placed)

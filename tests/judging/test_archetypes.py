@@ -219,6 +219,9 @@ KEPT = {
         bullets(link(f"#s{n}", TITLES[n]) for n in range(5))
         + "".join(f'<h2 id="s{n}">{link(f"/blog/a-page#s{n}", TITLES[n])}</h2>{paragraphs(1, n)}' for n in range(5)),
     ),
+    "a short page after a menu, with no headline": bare(
+        "Downloads", bullets(link(f"p{n}.html", TITLES[n]) for n in range(8)) + paragraphs(2)
+    ),
     "a docs page beside its menu": bare(
         "Retries",
         f"<div>{bullets(link(f'/docs/{n}-{m}', TITLES[n]) for n in range(8) for m in range(5))}</div>"
