@@ -70,7 +70,9 @@ def account_of(candidate: Candidate, options: Options) -> Account:
 
 def _outcome(candidate: Candidate) -> list[str]:
     if refusal := candidate.document.refusal:
-        return [f"refused as {refusal.reason}", refusal.detail, refusal.hint]
+        is_judged = candidate.status == 200 and refusal.reason == candidate.document.archetype
+        remedy = ['If that is wrong, a recipe with archetype = "post" keeps it.'] if is_judged else []
+        return [f"refused as {refusal.reason}", refusal.detail, refusal.hint, *remedy]
     return [f"kept as a {candidate.document.kind} record"]
 
 

@@ -20,11 +20,13 @@ CREATE TABLE records (id TEXT PRIMARY KEY, revision, fetched_at, live, log, offs
 CREATE TABLE sources (id TEXT PRIMARY KEY, revision, sources) WITHOUT ROWID;
 """
 KEEP_RECORD = """
-INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-SET (revision, fetched_at, live, log, offset) = (?2, ?3, ?4, ?5, ?6) WHERE (?2, ?3) >= (revision, fetched_at)
+INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+SET revision = excluded.revision, fetched_at = excluded.fetched_at, live = excluded.live, log = excluded.log,
+offset = excluded.offset WHERE (excluded.revision, excluded.fetched_at) >= (revision, fetched_at)
 """
 KEEP_SOURCES = """
-INSERT INTO sources VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET (revision, sources) = (?2, ?3) WHERE ?2 >= revision
+INSERT INTO sources VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE
+SET revision = excluded.revision, sources = excluded.sources WHERE excluded.revision >= revision
 """
 IN_LOG_ORDER = """
 SELECT log, offset, sources FROM records LEFT JOIN sources ON sources.id = records.id

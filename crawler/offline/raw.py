@@ -27,8 +27,9 @@ from crawler.options import Settings
 
 TABLES = "CREATE TABLE newest (url TEXT PRIMARY KEY, moment, file, offset, length, is_own) WITHOUT ROWID;"
 KEEP = """
-INSERT INTO newest VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-SET (moment, file, offset, length, is_own) = (?2, ?3, ?4, ?5, ?6) WHERE ?2 >= moment
+INSERT INTO newest VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (url) DO UPDATE
+SET moment = excluded.moment, file = excluded.file, offset = excluded.offset, length = excluded.length,
+is_own = excluded.is_own WHERE excluded.moment >= moment
 """
 CHOSEN = "SELECT file, offset, length FROM newest WHERE is_own ORDER BY file, offset"
 

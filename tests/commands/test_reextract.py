@@ -37,7 +37,7 @@ def test_a_recipe_that_mends_only_metadata_updates_the_record(site, winnow):
     assert reextract(winnow, 'fields.authors = "footer span"').records[0]["authors"] == ["Ada Miller"]
 
 
-def test_nothing_old_or_removed_comes_back(site, winnow):
+def test_nothing_old_or_removed_comes_back(site, winnow, conforms):
     names = ("edited", "gone", "down", "moved", "unarchived")
     for name in names:
         site[f"/{name}"] = article(name, extra=PLUG)
@@ -57,14 +57,17 @@ def test_nothing_old_or_removed_comes_back(site, winnow):
     again = reextract(winnow)
     assert again.changes == {site.url("/edited"): "changed", site.url("/new-home"): "changed"}
     assert any(paragraphs("second")[0] in record["text"] for record in again.records)
+    conforms("record", winnow.lines())
+    conforms("refusal", winnow.lines("refused"))
 
 
-def test_lists_and_pages_read_for_their_links_give_no_records(site, winnow):
+def test_lists_and_pages_read_for_their_links_give_no_records(site, winnow, conforms):
     paths = section(site, 4)
     site["/list.md"] = Reply(awesome(slugs(6)), type="text/markdown")
     assert len(winnow.crawl("awesome", url=site.url("/list.md")).records) == 6
     assert winnow.crawl("site", url=site.url("/blog/"), include="post-1").urls == [site.url(paths[1])]
     assert reextract(winnow).records == []
+    conforms("record", winnow.lines())
 
 
 def test_the_next_feed_carries_what_was_updated(site, winnow):
