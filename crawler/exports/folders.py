@@ -15,7 +15,7 @@ def data_folder(settings: Settings) -> Path:
 
 def own_parts(place: Path) -> list[Path]:
     """What only Winnow's runs may write, in a data folder; or the file or `records/` that was named instead."""
-    return [place / part for part in PARTS] if place.is_dir() and place.name != "records" else [place]
+    return [place] if place.is_file() or place.name == "records" else [place / part for part in PARTS]
 
 
 def logs(folder: Path, kind: str, run: str | None = None) -> list[Path]:

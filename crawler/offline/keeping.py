@@ -23,9 +23,11 @@ class Keeper:
             key = repo_id(candidate.repo.slug) if candidate.repo else record_id(candidate.document.url)
             if entry := self.store.index.find(key):
                 stored = self.store.load(entry)
-                if _is_another_file(candidate, stored, same_run=self.store.run in entry.log):
+                was_apart = self.store.index.find(record_id(candidate.visit.url)) is not None
+                if _is_another_file(candidate, stored, is_known_apart=was_apart or self.store.run in entry.log):
                     candidate.document.url, candidate.claimed_url = candidate.visit.url, None
                 elif _is_superseded(candidate, stored):
+                    self.store.commit()  # a long run of these must not keep crawls waiting
                     return False
             self.deduplicator.decide(candidate)
             self.store.keep(candidate)
@@ -53,12 +55,12 @@ class Keeper:
         return self.store.load(entry) if entry else None
 
 
-def _is_another_file(candidate: Candidate, stored: Record, same_run: bool) -> bool:
+def _is_another_file(candidate: Candidate, stored: Record, is_known_apart: bool) -> bool:
     """A file's address is only its own claim, and some sites make every page claim the same one."""
     source = candidate.visit.url
     if not source.startswith("file:") or source == stored["source_url"]:
         return False
-    return same_run or stored["title"] != candidate.document.title
+    return is_known_apart or stored["title"] != candidate.document.title
 
 
 def _is_superseded(candidate: Candidate, stored: Record) -> bool:

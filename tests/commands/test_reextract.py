@@ -78,6 +78,14 @@ def test_the_next_feed_carries_what_was_updated(site, winnow):
     assert [record["change"] for record in read_lines(winnow.folder / "feed.jsonl")] == ["changed", "new"]
 
 
+def test_files_that_claim_one_address_do_not_take_turns(winnow):
+    claim = '<link rel="canonical" href="https://mill.example/x">'
+    for name in "ab":
+        (winnow.folder / f"{name}.html").write_text(article(name, title="Notes", head=claim))
+    assert len(winnow.run("extract", "a.html", "b.html", "--store").records) == 2
+    assert winnow.run("extract", "a.html", "b.html", "--store").records == []
+
+
 def test_a_saved_page_can_join_the_data_folder(winnow):
     (winnow.folder / "a.html").write_text(article("a"))
     words = ("extract", "a.html", "--url", "https://mill.example/a", "--store")
