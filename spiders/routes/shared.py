@@ -5,7 +5,7 @@ queue drops.
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from crawler.addresses.canonical import canonical
@@ -43,7 +43,7 @@ class SharedSiteRoute(SiteRoute):
     def _tell(self) -> None:
         # Without a limit, it matters only whether any page was kept.
         kept = self.kept if "limit" in self.arguments or not self.told_kept else 0
-        refusal = asdict(self.first_refusal) | {"entries": []} if self.first_refusal else None
+        refusal = asdict(replace(self.first_refusal, entries=[])) if self.first_refusal else None
         if self.waiting or self.stamps or kept or refusal:
             waiting = [visit.to_json() for visit in self.waiting]
             self.fleet.tell(self.source, {"waiting": waiting, "stamps": self.stamps, "kept": kept, "refusal": refusal})

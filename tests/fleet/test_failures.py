@@ -125,7 +125,7 @@ def test_retry_after_pauses_the_other_workers_too(site, fleet):
     site["/busy"], site["/calm"] = Reply("", 429, headers={"Retry-After": 1000}), article("calm")
     fleet.machines[0].crawl("capture", url=site.url("/busy"), code=None)
     other = fleet.machines[1].crawl("capture", url=site.url("/calm"), code=1)
-    assert "asked for a pause" in other.err
+    assert "WINNOW_MAX_WAIT" in other.err
     assert not site.asked("/calm")
 
 

@@ -89,8 +89,8 @@ def test_the_other_spiders_run(node, site, tmp_path):
 
 
 def test_a_job_can_be_a_worker_of_a_fleet(node, site, redis):
-    section(site, 3)
-    assert len(node.crawl("site", f"WINNOW_REDIS_URL={redis.url}", url=site.url("/blog/"))[1]) == 3
+    section(site, 3, "/shared")
+    assert len(node.crawl("site", f"WINNOW_REDIS_URL={redis.url}", url=site.url("/shared/"))[1]) == 3
     assert redis.client.exists("winnow:state:record")
 
 

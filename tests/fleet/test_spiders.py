@@ -46,8 +46,8 @@ def test_a_site_and_its_rerun(site, fleet, winnow):
 @pytest.mark.parametrize("argument", [{"limit": 7}, {"depth": 2}])
 def test_limit_and_depth_hold_for_the_fleet(site, fleet, winnow, argument):
     for path in section(site, 10):
-        for page, following in ((path, f"{path}-more"), (f"{path}-more", f"{path}-most"), (f"{path}-most", path)):
-            site[page] = article(page, extra=f'<p>Read <a href="{following}">the sequel</a> next.</p>')
+        for here, following in ((path, f"{path}-more"), (f"{path}-more", f"{path}-most"), (f"{path}-most", path)):
+            site[here] = article(here, extra=f'<p>Read <a href="{following}">the sequel</a> next.</p>')
     del site["/blog/post-2"]
     records = fleet.crawl(site, "site", url=site.url("/blog/"), **argument)
     assert len(records) == argument.get("limit", 18)
