@@ -18,34 +18,35 @@ from training.data import NO_TYPE, Example
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """More epochs, a higher rate, a third round and more decay all did no better in cross-validation."""
+
     width: int = 48
     name_width: int = 24
     word_width: int = 16
     rounds: int = 2
+
     epochs: int = 8
     pages_per_step: int = 4
     rate: float = 1.2e-3
     decay: float = 0.1
+    seed: int = 0
+    max_blocks: int = 700  # larger pages are drawn less often, to save time
+
     dropout: float = 0.1
     number_dropout: float = 0.1
     name_dropout: float = 0.3
     word_dropout: float = 0.4
     nameless_share: float = 0.1  # of pages, seen with no class names at all
+
     size_power: float = 0.7  # a block's weight grows with its words, but short blocks must be right too
+    noisy_loss: float = 1.5  # beyond this, a page's loss grows only as its logarithm
     f1_weight: float = 3.0
-    mix: float = 0.8
-    positive: float = 1.0
-    robust: float = 1.5
     type_weight: float = 0.2
     checked_weight: float = 0.5
-    # How often an epoch shows each page of these kinds.
-    news: float = 2.0
-    plain: float = 0.2
-    short: float = 0.2
-    other: float = 1.0
-    thinned: float = 0.5
-    max_blocks: int = 700  # larger pages are drawn less often, which saves a third of the time
-    seed: int = 0
+
+
+# How often an epoch shows each example of these sets and variants. The others are shown once.
+DRAWS = {"news": 2.0, "plain": 0.2, "short": 0.2, "thinned": 0.25}
 
 
 class TorchOperations:
@@ -141,8 +142,7 @@ def _loss(odds: Tensor, types: Tensor, examples: list[Example], plan: Plan) -> T
     def weights(example: Example) -> Any:
         weight = example.sizes**plan.size_power
         # Against the amount of content, so that a short piece on a long page counts in full.
-        scale = plan.mix * (weight * example.labels).sum() + (1 - plan.mix) * weight.sum() + 10
-        weight = weight * (1 + (plan.positive - 1) * example.labels)
+        scale = 0.8 * (weight * example.labels).sum() + 0.2 * weight.sum() + 10
         return example.trust * weight / scale + plan.checked_weight * example.checked / max(example.checked.sum(), 1)
 
     labels, sizes = column([each.labels for each in examples]), column([each.sizes for each in examples])
@@ -151,7 +151,7 @@ def _loss(odds: Tensor, types: Tensor, examples: list[Example], plan: Plan) -> T
     )
     pages = torch.from_numpy(np.repeat(np.arange(len(examples)), [len(each.labels) for each in examples]))
     # Some labelled texts stop halfway. The logarithm keeps such a page from outweighing the rest.
-    loss = (plan.robust * (torch.zeros(len(examples)).index_add(0, pages, losses) / plan.robust).log1p()).sum()
+    loss = (plan.noisy_loss * (torch.zeros(len(examples)).index_add(0, pages, losses) / plan.noisy_loss).log1p()).sum()
     kept = odds.sigmoid() * sizes
     right, found, wanted = torch.zeros(3, len(examples)).index_add(
         1, pages, torch.stack([kept * labels, kept, sizes * labels])
@@ -165,11 +165,9 @@ def _loss(odds: Tensor, types: Tensor, examples: list[Example], plan: Plan) -> T
 
 def _draws(example: Example, plan: Plan) -> float:
     """How often an epoch shows it, on average."""
-    often = {"news": plan.news, "plain": plan.plain, "short": plan.short, "thinned": plan.thinned}.get(
-        example.dataset, 1
-    )
-    often *= plan.other if example.page_type > 0 and example.dataset != "plain" else 1
-    return bool(example.labels.any()) * often * min(1.0, plan.max_blocks / len(example.labels))
+    if not example.labels.any():  # a page that was left unlabelled
+        return 0.0
+    return DRAWS.get(example.dataset, 1.0) * min(1.0, plan.max_blocks / len(example.labels))
 
 
 def fit(examples: list[Example], names: tokens.Vocabulary, words: tokens.Vocabulary, plan: Plan) -> dict[str, Array]:
@@ -195,13 +193,10 @@ def fit(examples: list[Example], names: tokens.Vocabulary, words: tokens.Vocabul
         batch = joined([example.features for example in chosen])
         _blur(batch, chosen, plan, is_tag, rng)
         for name, (mean, spread) in scales.items():
-            numbers = (getattr(batch, name) - mean) / spread
-            if plan.number_dropout:
-                shown = (rng.random((len(chosen), len(mean)), np.float32) >= plan.number_dropout) / np.float32(
-                    1 - plan.number_dropout
-                )
-                numbers *= shown[batch.pages if name == "groups" else batch.pages[batch.owners]]
-            setattr(batch, name, numbers)
+            shown = rng.random((len(chosen), len(mean)), np.float32) >= plan.number_dropout
+            factors = shown / spread / np.float32(1 - plan.number_dropout)
+            pages = batch.pages if name == "groups" else batch.pages[batch.owners]
+            setattr(batch, name, (getattr(batch, name) - mean) * factors[pages])
         tensors: Any = [torch.from_numpy(getattr(batch, each.name)) for each in fields(Features)]
         optimiser.zero_grad()
         _loss(*forward(weights, Features(*tensors), operations), chosen, plan).backward()

@@ -42,6 +42,9 @@ FOOTERS = (
     '<div class="foot">{}</div>',
     '<div class="bottom">{}</div>',
 )
+CARD = '<{0} class="card"><h3><a href="/p">{1}</a></h3><p>{2}</p></{0}>'
+COMMENT = '<div class="comment"><a href="/u">{}</a><p>{}</p></div>'
+BOX = '<div class="{}"><p>{}</p><input><button>Sign up</button></div>'
 BOXES = ("newsletter", "subscribe", "promo", "share", "signup", "ad", "cookie-notice", "author-bio", "cta")
 
 
@@ -71,19 +74,17 @@ def plain_page(title: str, parts: list[str], stock: Stock, random: Random) -> st
 
     def cards() -> str:
         tag = random.choice(("article", "div"))
-        return "".join(
-            f'<{tag} class="card"><h3><a href="/p">{some(stock.links, "More")}</a></h3><p>{some(stock.lines, "")}</p></{tag}>'
-            for _ in range(random.randint(2, 4))
-        )
+        teasers = ((some(stock.links, "More"), some(stock.lines, "")) for _ in range(random.randint(2, 4)))
+        return "".join(CARD.format(tag, *teaser) for teaser in teasers)
 
     def comments() -> str:
         posts = (
-            f'<div class="comment"><a href="/u">{some(stock.links, "Ann")[:16]}</a><p>{some(stock.lines, "Thanks!")}</p></div>'
+            COMMENT.format(some(stock.links, "Ann")[:16], some(stock.lines, "Thanks!"))
             for _ in range(random.randint(1, 3))
         )
         return f'<section id="comments"><h2>Comments</h2>{"".join(posts)}</section>'
 
-    box = f'<div class="{random.choice(BOXES)}"><p>{some(stock.footers, "Subscribe")}</p><input><button>Sign up</button></div>'
+    box = BOX.format(random.choice(BOXES), some(stock.footers, "Subscribe"))
     parts = _restyled(parts, random)
     parts.insert(random.randint(1, len(parts)), maybe(0.12, box))
     heading = random.choice(("h1", "h1", "h1", "h2"))

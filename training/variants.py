@@ -33,7 +33,7 @@ def variants_of(reading: Reading, example: Example, vocabularies: list[Vocabular
     kept = np.flatnonzero(example.labels >= 0.5).tolist()
     if not kept:
         return
-    made = [("thinned", _pruned(reading, example, _some_groups(reading, random)))]
+    made = [("thinned", _pruned(reading, example, _some_groups(reading, random))) for _ in range(2)]
     if example.page_type in PIECES or example.checked.any():
         made.append(("short", _pruned(reading, example, _late_content(reading, kept, random))))
         made += [("plain", _plain(reading, example, kept, random)) for _ in range(2)]
