@@ -133,8 +133,11 @@ def _keep_plain_markup(page: Walker, main: Node) -> None:
         while end < len(blocks) and blocks[end].region == "body" and not _may_be_footer(blocks[end]):
             end += 1
     left_to_model = bytearray(len(blocks))
+    doubted_before = [0, *accumulate([block.score < LIKELY for block in blocks])]
     for node in page.nodes:
         first, last = node[0], node[1]
+        if doubted_before[last] == doubted_before[first]:
+            continue
         if main[0] <= first and last <= main[1] and last - first < main[1] - main[0] and _is_furniture(page, node):
             left_to_model[first:last] = b"\1" * (last - first)
     plain = (index for index in range(start, end) if not left_to_model[index])
@@ -191,8 +194,13 @@ def _drop_repeats(page: Walker) -> None:
     for index, block in enumerate(blocks):
         if block.score >= LIKELY:
             firsts.setdefault(block.text, index)
+    is_new = (block.score >= LIKELY and firsts[block.text] == index for index, block in enumerate(blocks))
+    new_before = [0, *accumulate(is_new)]
     for start, end, _, names, _ in page.nodes:
-        if _FOR_SOME_SCREENS.search(names) and all(
-            firsts.get(blocks[index].text, start) < start for index in range(start, end)
+        only_repeats = new_before[end] == new_before[start] and blocks[start].score >= LIKELY
+        if (
+            only_repeats
+            and _FOR_SOME_SCREENS.search(names)
+            and max(len(block.text) for block in blocks[start:end]) >= REPEAT_CHARS
         ):
             _drop(blocks[start:end])

@@ -24,17 +24,17 @@ def image_mark(image: Element) -> str:
 
 
 def _address(image: Element) -> str:
-    named = dict(image.items())
-    if not _LAZY.isdisjoint(named):
+    if not _LAZY.isdisjoint(image.keys()):
+        named = dict(image.items())
         lazy = [named[name].strip() for name in LAZY_ADDRESSES if name in named]
         lazy = lazy or [_largest(named[name]) for name in LAZY_SETS if name in named]
         if original := _ORIGINAL.search(named.get("data-attrs", "")):
             return original[1]
         if address := next(filter(_is_real, lazy), ""):
             return address
-    if _is_real(address := named.get("src", "").strip()):
-        return "" if named.get("width") in ("0", "1") else address
-    others = [value for name, value in named.items() if name.startswith("data-") and _IMAGE_FILE.fullmatch(value)]
+    if _is_real(address := image.get("src", "").strip()):
+        return "" if image.get("width") in ("0", "1") else address
+    others = [value for name, value in image.items() if name.startswith("data-") and _IMAGE_FILE.fullmatch(value)]
     parent = image.getparent()
     sources = parent.iter("source") if parent is not None and parent.tag in ("picture", "source") else ()
     sets = (holder.get(name, "") for holder in (image, *sources) for name in (*LAZY_SETS, "srcset"))

@@ -64,7 +64,7 @@ def _inert(tex: str) -> str:
 
 
 def escape_line_starts(markdown: str) -> str:
-    if "\n" not in markdown and markdown[:1].isalpha():
+    if "\n" not in markdown and not _BLOCK_OPENER.match(markdown):
         return markdown
     return _BLOCK_OPENER.sub(lambda found: found[0] + "\\" if found[0].isdigit() else "\\" + found[0], markdown)
 
@@ -87,7 +87,8 @@ def _escape_in_address(found: re.Match[str]) -> str:
 
 def render(marked: str, text: str, content: Content) -> str:
     """Markdown with a bare newline for each line break. `text` is the same without its marks."""
-    marked = " ".join(marked.split())
+    if not marked.replace(EDGE, "").isprintable():
+        marked = " ".join(marked.split())
     if _TOUCHING_SPANS in marked:
         marked = _SPLIT_SPAN.sub(lambda found: found[0].replace(marks.CLOSE + marks.mark(found[1]), ""), marked)
     tokens = marked.split(EDGE)

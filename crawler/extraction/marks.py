@@ -35,6 +35,12 @@ def image(address: str, alt: str) -> str:
     return mark(IMAGE, f"{'%20'.join(address.split())} {alt}")
 
 
+def collapsed(text: str) -> str:
+    """With single spaces between its words. Most text has them already, and checking is quicker than splitting."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def unmarked(marked: str) -> str:
     """The text alone, with its white space as written."""
     return "".join(marked.replace(BREAK, " ").split(EDGE)[::2]) if EDGE in marked else marked
@@ -44,4 +50,4 @@ def plain(marked: str) -> str:
     """The text alone, with white space collapsed and line breaks kept."""
     if BREAK in marked:
         return "\n".join(filter(None, map(plain, marked.split(BREAK))))
-    return " ".join("".join(marked.split(EDGE)[::2]).split())
+    return collapsed("".join(marked.split(EDGE)[::2]))

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml.etree import tostring
 
-from crawler.extraction import marks
+from crawler.extraction import marks, typography
 from crawler.extraction.code import is_code_without_pre
 from crawler.extraction.content import Block, Link, Region
 from crawler.extraction.context import (
@@ -19,7 +19,7 @@ from crawler.extraction.context import (
     attribute_flags,
 )
 from crawler.extraction.images import image_mark
-from crawler.extraction.marks import BREAK, CLOSE, EDGE, plain, unmarked
+from crawler.extraction.marks import BREAK, CLOSE, EDGE, collapsed, plain, unmarked
 from crawler.extraction.maths import formula, mathml_formula
 from crawler.extraction.parsing import Element
 from crawler.extraction.widgets import WIDGET_CLASSES, embedded, has_source, is_permalink, widget_of
@@ -31,14 +31,8 @@ SPAN_KINDS = {
     **dict.fromkeys(("code", "kbd", "samp", "tt"), marks.CODE),
 }
 SPAN_MARKS = {tag: marks.mark(kind) for tag, kind in SPAN_KINDS.items()}
-ANCHOR_SIGNS = frozenset({"#", "¶", "§", "🔗", "↩", "↩︎", "↩️", "↑", "^", "⤴", "\u200b", "Permalink"})
-_NOTE_NUMBER = re.compile(r"\d{1,3}|[*†‡]{1,3}")
-_UNRAISED = re.compile(r"st|nd|rd|th|er|re|ère|e|ème|o|a|TM|SM|[\W_]*|[\[(].*[\])]", re.DOTALL)
-_ONE_TERM = re.compile(r"[-−–+]?[\w.,]+[-−+]?")
 _DRAWN_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
-MAX_SCRIPT_CHARS = 30  # a longer `sup` or `sub` is small print
-SHORTEST_WORD = 3  # fewer letters before a capital are a prefix, as in McIntosh
-UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, most scripts put no spaces between words
+MAX_UNSEEN_CHARS = 200  # text for screen readers that is longer is more than a label
 MAX_MARK_NESTING = 8
 MAX_LINK_TEXT_CHARS = 500
 MAX_LEAD_CLASS_CHARS = 100
@@ -66,7 +60,6 @@ class PhrasingWalker:
         self.images = self.controls = 0
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
-        self.last_image = ""
         self.prefix = ""  # a footnote's number, which opens the next block
         self.role = "div"  # the tag of the block being read
 
@@ -106,16 +99,8 @@ class PhrasingWalker:
                 wraps_image = anchor[0].tag == "img"
             else:
                 text, wraps_image = anchor.text or "", False
-            add(
-                Link(
-                    href,
-                    " ".join(text[:MAX_LINK_TEXT_CHARS].split()),
-                    block,
-                    region,
-                    wraps_image,
-                    anchor.get("rel", ""),
-                )
-            )
+            text = " ".join(text[:MAX_LINK_TEXT_CHARS].split())
+            add(Link(href, text, block, region, wraps_image, anchor.get("rel", "")))
 
     def is_special(self, element: Element, attributes: list[tuple[str, str]]) -> bool:
         """Deal with an inline element that is hidden or a widget. False if it is ordinary."""
@@ -144,10 +129,7 @@ class PhrasingWalker:
             return False
         return True
 
-    def widget(
-        self,
-        element: Element,
-    ) -> bool:
+    def widget(self, element: Element) -> bool:
         """Deal with an element whose class names a widget. False if it is ordinary after all."""
         match widget_of(element):
             case "formula":
@@ -164,10 +146,12 @@ class PhrasingWalker:
                 self.parts.append(") ")
             case "note number" if not len(element) and element.text:
                 self.prefix = f"[{element.text.strip()}] "
-            case "unseen" if not self.strict and not _has_hidden_twin(element):
+            case "unseen" if not self.strict and _is_spoken_label(element):
                 self.links_only(element)
             case "permalink" if is_permalink(element):
                 pass
+            case "appeal" if not self.strict:
+                self.links_only(element)
             case "chrome":
                 self.links_only(element)
             case _:
@@ -196,19 +180,17 @@ class PhrasingWalker:
             self.inline(element)
 
     def separate(self, start: int, always: bool = False) -> None:
-        """Style sheets set touching elements apart. A capital or a number after a word shows where."""
+        """Put a space between two elements that touch, if they are words of their own."""
         parts = self.parts
         first = unmarked("".join(parts[start : start + 3]))[:1]
-        if not first.isalnum() or first >= UNSPACED_SCRIPTS or (first.islower() and not always):
+        if not first.isalnum() or first >= typography.UNSPACED_SCRIPTS or SPAN_MARKS["code"] in self.open_marks:
             return
-        before = unmarked("".join(parts[max(0, start - 3) : start]))[-SHORTEST_WORD:]
-        if not before or SPAN_MARKS["code"] in self.open_marks:
-            return
-        last = before[-1]
-        ends_word = last.islower() and len(before) == SHORTEST_WORD and " " not in before
-        starts_anew = (ends_word and not first.islower()) or (first.isupper() and (last in ".:!?%)" or last.isdigit()))
-        if starts_anew or (always and last.isalnum()):
+        before = self.text_before(start)
+        if before and ((always and before[-1].isalnum()) or typography.are_apart(before, first)):
             parts[start] = " " + parts[start]
+
+    def text_before(self, start: int) -> str:
+        return unmarked("".join(self.parts[max(0, start - 3) : start]))
 
     def enclose(self, element: Element, opening: str) -> None:
         if len(self.open_marks) >= MAX_MARK_NESTING:
@@ -255,21 +237,17 @@ class PhrasingWalker:
                 texts = [block.text for block in self.blocks[first_block : first_block + 10]]
                 link.text = " ".join(" ".join([*texts, plain("".join(parts))]).split())
                 return
-            text = " ".join(unmarked("".join(parts[start:])).split())
+            text = collapsed(unmarked("".join(parts[start:])))
         else:
             written = element.text or ""
             parts += (opening, written, CLOSE)
-            text = " ".join(written.split())
+            text = collapsed(written)
         link.text = text
         if len(text) < 10 and "#" in href:
-            if text in ANCHOR_SIGNS:
+            if text in typography.ANCHOR_SIGNS:
                 del parts[start:]
                 return
-            if (
-                start
-                and _NOTE_NUMBER.fullmatch(number := text.lstrip("^"))
-                and _is_note_call(element, parts[start - 1])
-            ):
+            if start and (number := typography.note_number(element, text, parts[start - 1])):
                 parts[start:] = (opening, f"[{number}]", CLOSE)
                 return
         if href[:1] == "#" and self.role in HEADINGS:  # a heading that links to itself
@@ -281,7 +259,6 @@ class PhrasingWalker:
         self.seam = len(parts)
 
     def script_level(self, element: Element) -> None:
-        """`sup` and `sub`: 10^9 must not become 109."""
         if self.is_special(element, element.items()):
             return
         parts, start, flushes = self.parts, len(self.parts), self.flushes
@@ -290,20 +267,14 @@ class PhrasingWalker:
             return
         inner = "".join(parts[start:])
         written = unmarked(inner)
-        text, before = written.strip(), unmarked("".join(parts[max(0, start - 3) : start]))[-1:]
-        if not text or len(text) > MAX_SCRIPT_CHARS:
+        text, raised = written.strip(), element.tag == "sup"
+        if not text or len(text) > typography.MAX_SCRIPT_CHARS:
             return
-        raised = element.tag == "sup"
-        if raised and element.find(".//a") is not None:
+        if raised and element.find(".//a") is not None:  # a footnote's call
             if not text.startswith(("[", "(")):
                 parts[start:] = ("[", inner, "]")
-        elif not (raised and _UNRAISED.fullmatch(text)):
-            kind = marks.SUPER if raised else marks.SUB
-            if before.strip() and (raised or before.isdigit() or not text.isdigit()):
-                text = kind + (text if _ONE_TERM.fullmatch(text) else f"({text})")
-            elif raised and not before.strip():
-                text = kind + text
-            parts[start:] = (" " * written[0].isspace(), marks.span(kind, text), " " * written[-1].isspace())
+        elif marked := typography.off_the_line(text, raised, self.text_before(start)[-1:]):
+            parts[start:] = (" " * written[0].isspace(), marked, " " * written[-1].isspace())
 
     def quotation(self, element: Element) -> None:
         self.parts.append("“")
@@ -312,12 +283,8 @@ class PhrasingWalker:
 
     def control(self, element: Element) -> None:
         self.controls += 1
-        if (
-            self.role == "li"
-            and not self.parts
-            and element.get("disabled") is not None
-            and element.get("type") == "checkbox"
-        ):
+        opens_item = self.role == "li" and not self.parts
+        if opens_item and element.get("type") == "checkbox" and element.get("disabled") is not None:
             self.parts.append("[ ]" if element.get("checked") is None else "[x]")
         if self.parts:
             self.parts.append(" ")
@@ -341,11 +308,8 @@ class PhrasingWalker:
             self.parts.append(alt)
         elif alt and ("latex" in names or names in ("math", "tex")):
             self.parts.append(formula(alt))
-        elif self.region != "nav" and (mark := image_mark(element)) and mark != self.last_image:
-            self.last_image = mark  # a lazy image is often followed by its twin for readers without scripts
+        elif self.region != "nav" and (mark := image_mark(element)) and mark not in self.parts[-2:]:
             self.parts.append(mark)
-        if len(element):
-            self.children(element)
 
     def math(self, element: Element) -> None:
         self.parts.append(mathml_formula(element))
@@ -371,12 +335,9 @@ def _is_icon(element: Element) -> bool:
     return "icon" in names or "symbol" in names or element.tag in ("i", "a") or len(element.text or "") == 1
 
 
-def _has_hidden_twin(element: Element) -> bool:
-    """Text for screen readers beside a drawing of it that has no text, as with a star rating or a drop capital."""
+def _is_spoken_label(element: Element) -> bool:
+    """Short text for screen readers alone. Beside a drawn drop capital, it is the word's first letter."""
     twin = element.getprevious()
-    return twin is not None and twin.get("aria-hidden") == "true" and len(twin.text or "") == 1
-
-
-def _is_note_call(anchor: Element, before: str) -> bool:
-    parent = anchor.getparent()
-    return len(anchor) > 0 or not before[-1:].isspace() or (parent is not None and parent.tag == "sup")
+    if twin is not None and twin.get("aria-hidden") == "true" and len(twin.text or "") == 1:
+        return False
+    return sum(map(len, element.itertext())) <= MAX_UNSEEN_CHARS

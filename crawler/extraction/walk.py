@@ -1,8 +1,6 @@
 """One walk over a tree, giving its blocks, links and figures, and the outline of elements that holds them."""
 
-import re
 import sys
-from itertools import islice
 from typing import Any
 
 from crawler.extraction import context, marks
@@ -17,10 +15,13 @@ from crawler.extraction.context import (
     UNSEEN,
     attribute_flags,
 )
+from crawler.extraction.frames import FRAME_TAGS, are_short_cells, frame_detail, opens_with_headers
 from crawler.extraction.images import image_mark
-from crawler.extraction.marks import EDGE, plain
+from crawler.extraction.marks import EDGE, collapsed, plain
+from crawler.extraction.menus import is_menu
 from crawler.extraction.parsing import PARSER_MAX_NESTING, Element
 from crawler.extraction.phrasing import HANDLERS, SPAN_KINDS, PhrasingWalker
+from crawler.extraction.typography import FIRST_IDEOGRAPH, ZERO_WIDTH, unwrapped
 from crawler.extraction.widgets import WIDGET_CLASSES
 
 BLOCK_TAGS = (
@@ -33,20 +34,9 @@ SKIPPED_TAGS = (
     "style", "svg", "head", "title", "meta", "link", "iframe", "select", "datalist", "textarea", "rt", "rp", "video",
     "audio", "canvas", "noembed", "noframes",
 )  # fmt: skip
-FRAME_TAGS = frozenset({"ul", "ol", "li", "blockquote", "table", "tr", "td", "th"})
 LASTING_ROLES = HEADINGS | {"figcaption", "caption", "summary", "dt"}  # a `div` inside one of these is still that
-MAX_CELL_CHARS = 1000  # a table with a longer cell lays out the page, unless it has header cells
-MAX_SPAN = 100
-ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff "
 CALLS_PER_LEVEL = 5
-FIRST_IDEOGRAPH = "\u3000"
-_WRAP_AMONG_IDEOGRAPHS = re.compile(
-    r"(?<=[\u3001-\u9fff\uff01-\uff60])[ \t]*[\r\n]\s*(?=[\u3001-\u9fff\uff01-\uff60])", re.ASCII
-)
 _IMAGE_MARK = EDGE + marks.IMAGE
-
-MENU_PARAGRAPHS = 8  # an element with this many is no plain menu, whatever it is called
-_MENU_NAME = re.compile(r"menu|nav(?![a-z])|navbar|navigation|dropdown")
 
 # An element that holds text: (its first block, the end of its blocks, tag, class and id, element).
 Node = tuple[int, int, str, str, Element]
@@ -76,10 +66,11 @@ class Walker(PhrasingWalker):
             text = plain(marked)
             self.carried = "".join(self.open_marks)
         else:
-            text, marked = " ".join(marked.split()), ""
+            text, marked = collapsed(marked), ""
         if text and (len(text) > 2 or text.strip(ZERO_WIDTH)):
             if text[-1] >= FIRST_IDEOGRAPH or text[0] >= FIRST_IDEOGRAPH:
-                text, marked = _unwrapped(written)
+                written = unwrapped(written)
+                text, marked = plain(written), marked and written
             if self.prefix:
                 text, marked, self.prefix = self.prefix + text, marked and self.prefix + marked, ""
             link_chars = len(text) if self.link_depth or self.link_chars > len(text) else self.link_chars
@@ -148,18 +139,10 @@ class Walker(PhrasingWalker):
             self.read_attributes(element)
         if tag in FRAME_TAGS:
             self.frame = len(self.frames)
-            self.frames.append(
-                (
-                    tag,
-                    frame,
-                    None
-                    if tag == "ul" or (tag == "li" and element.get("value") is None)
-                    else _frame_detail(tag, element),
-                )
-            )
+            self.frames.append((tag, frame, frame_detail(tag, element)))
         if tag in _READERS:
             _READERS[tag](self, element)
-        elif (self.region != region or tag == "ul") and self.is_menu(element, tag, names):
+        elif (self.region != region or tag == "ul") and self.fold_menus and is_menu(element, tag, names, self.region):
             self.read_menu(element)
         else:
             self.children(element)
@@ -167,22 +150,7 @@ class Walker(PhrasingWalker):
             self.flush()
         self.flags, self.region, self.frame = flags, region, frame
 
-    def is_menu(self, element: Element, tag: str, names: str) -> bool:
-        region = self.region
-        if not self.fold_menus:
-            return False
-        if region != "nav" and not (tag == "ul" and (region in ("header", "footer") or _MENU_NAME.search(names))):
-            return False
-        # A menu that was never closed holds the rest of the page.
-        signs = [each.tag for each in islice(element.iter("p", "h1", "main", "article", "pre"), MENU_PARAGRAPHS)]
-        if len(signs) == MENU_PARAGRAPHS or any(sign != "p" for sign in signs):
-            return False
-        if region == "nav":
-            return next(element.iter("a"), None) is not None
-        return not signs and len(element) > 1 and all(map(_opens_with_link, element))
-
     def read_menu(self, element: Element) -> None:
-        """Menus are a third of a page's elements and never its content, so each becomes one block of its links."""
         first = len(self.links)
         self.links_only(element)
         if text := "\n".join([link.text for link in self.links[first:] if link.text]):
@@ -190,9 +158,8 @@ class Walker(PhrasingWalker):
 
     def enter_region(self, landmark: str, element: Element, outer_flags: int) -> None:
         heads_content = landmark == "header" and outer_flags & (context.ARTICLE | context.MAIN)
-        if not heads_content and not (
-            landmark == "form" and (outer_flags & context.FORM or context.wraps_page(element))
-        ):
+        is_page = landmark == "form" and (outer_flags & context.FORM or context.wraps_page(element))
+        if not heads_content and not is_page:
             self.region = REGIONS[landmark]
 
     def read_attributes(self, element: Element) -> None:
@@ -219,7 +186,7 @@ class Walker(PhrasingWalker):
             image = next(element.iter("img"), None)
             if image is not None and not self.strict and (mark := image_mark(image)):
                 if self.parts and self.parts[-1].startswith(_IMAGE_MARK):
-                    self.parts[-1] = self.last_image = mark
+                    self.parts[-1] = mark
                 else:
                     self.image(image)
         elif not self.parts or len(element) > 1:
@@ -260,51 +227,13 @@ class Walker(PhrasingWalker):
         self.children(element)
         if self.parts:
             self.flush()
-        if element.get("role") not in ("presentation", "none") and self.holds_data(frame, start, signs):
+        holds_data = opens_with_headers(self.frames, frame) or (
+            self.layout_signs == signs and are_short_cells(self.blocks[start:])
+        )
+        if holds_data and element.get("role") not in ("presentation", "none"):
             self.frames[frame] = ("table", self.frames[frame][1], len(self.frames))
             self.data_tables.add((start, len(self.blocks)))
         self.layout_signs += 1
-
-    def holds_data(self, frame: int, start: int, signs: int) -> bool:
-        first_cells = [tag for tag, _, _ in self.frames[frame + 2 : frame + 5]]
-        if first_cells.count("th") > 1:
-            return True
-        if self.layout_signs != signs:
-            return False
-        sizes: dict[int, int] = {}
-        for block in self.blocks[start:]:
-            sizes[block.frame] = sizes.get(block.frame, 0) + len(block.text)
-        return len(sizes) > 1 and max(sizes.values()) <= MAX_CELL_CHARS
-
-
-def _unwrapped(written: str) -> tuple[str, str]:
-    """Text and marked text. Between ideographs, the end of a line of source is no space."""
-    marked = _WRAP_AMONG_IDEOGRAPHS.sub("", written)
-    return plain(marked), marked if EDGE in marked else ""
-
-
-def _opens_with_link(item: Element) -> bool:
-    """With no words of its own around the link, as an entry of a list of resources has."""
-    if not len(item) or (item.text or "").strip():
-        return False
-    return item[0].tag in ("a", "button") and not (item[0].tail or "").strip()
-
-
-def _number(element: Element, name: str) -> int:
-    written = element.get(name, "").strip()
-    return int(written) if written.isdecimal() and len(written) < 9 else 1
-
-
-def _frame_detail(tag: str, element: Element) -> Any:
-    if tag == "ol":
-        if element.get("reversed") is None:
-            return _number(element, "start"), 1
-        return _number(element, "start") if element.get("start") else len(element), -1
-    if tag == "li":
-        return _number(element, "value")
-    if tag in ("td", "th"):
-        return min(_number(element, "rowspan") or MAX_SPAN, MAX_SPAN), min(_number(element, "colspan") or 1, MAX_SPAN)
-    return None
 
 
 _READERS = {"pre": Walker.read_code, "table": Walker.read_table, **dict.fromkeys(HEADINGS, Walker.read_heading)}

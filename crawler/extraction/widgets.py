@@ -8,11 +8,14 @@ from lxml import etree
 
 from crawler.extraction.parsing import Element
 
-Widget = Literal["chrome", "unseen", "formula", "note", "embed", "code", "drawn formula", "note number", "permalink"]
+Widget = Literal[
+    "appeal", "chrome", "unseen", "formula", "note", "embed", "code", "drawn formula", "note number", "permalink"
+]
 
 _CLASSES: dict[Widget, str] = {
-    "chrome": "subscription-widget-wrap subscription-widget-wrap-editor subscription-widget subscribe-widget "
-    "button-wrapper captioned-button-wrap image-link-expand mw-editsection mw-cite-backlink MathJax_Preview",
+    "appeal": "subscription-widget-wrap subscription-widget-wrap-editor subscription-widget subscribe-widget "
+    "button-wrapper captioned-button-wrap",
+    "chrome": "image-link-expand mw-editsection mw-cite-backlink MathJax_Preview",
     "permalink": "headerlink header-anchor heading-anchor anchor-link hash-link anchorjs-link",
     "drawn formula": "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML",
     "code": "cm-content CodeMirror-code view-lines code-block codeblock code-lines sourceCode hljs w3-code",

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Small pages in the two usual shapes: with landmarks, and with only `div` elements."""
 
 import pytest

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """The coverage guard. Each near twin differs from the page that fires it in one condition alone."""
 
 from dataclasses import replace

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Content must survive whatever wraps or splits it, and small pages must come out whole."""
 
 import pytest

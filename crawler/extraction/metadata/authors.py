@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from crawler.extraction.metadata.byline import Line, Surroundings
-from crawler.extraction.metadata.declared import Declared, clean, listed, works
 from crawler.extraction.metadata.dates import DATE
+from crawler.extraction.metadata.declared import Declared, clean, listed, works
 from crawler.extraction.metadata.title import site_names, squeezed
 from crawler.extraction.parsing import Element
 
@@ -22,7 +22,8 @@ _LEAD_IN = re.compile(rf"^(?:{_BY})\s*", re.IGNORECASE)
 _CREDIT = re.compile(rf"(?:^|[|·•/–—,-]\s*|(?:\d|\d ?[ap]m|Uhr)\s+|\n)(?:{_BY})\s*(?=\w)", re.IGNORECASE)
 _LABEL = re.compile(rf"(?:{_BY}|authors?)", re.IGNORECASE)
 _AFTER_NAME = re.compile(
-    r"\s*[|·•⋅∙(/\n]|\s[-–—]\s|\s?\d|\s(?:on|in|am|le|el|at|for|from|under|published|updated|posted|last|reviewed|edited)\b"
+    r"\s*[|·•⋅∙(/\n]|\s[-–—]\s|\s?\d"
+    r"|\s(?:on|in|am|le|el|at|for|from|under|published|updated|posted|last|reviewed|edited)\b"
     r"|[.,]?\s(?:Fotos?|Photos?|Fact|Medically|Published|Updated|Posted|Last|Reviewed|Edited|On)\b"
     r"|\s(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
 )
@@ -55,7 +56,8 @@ _AUTHOR_ADDRESS = re.compile(r"/(?:authors?|autor(?:en|in)?|auteurs?|contributor
 
 def find_authors(declared: Declared, near: Surroundings) -> list[str]:
     """People come first. A page that credits only its own site or firm has that as its author."""
-    sites, firm = site_names(declared), []
+    sites = site_names(declared)
+    firm: list[str] = []
     for written in _candidates(declared, near):
         names = list(dict.fromkeys(name for each in written[:MAX_AUTHORS] for name in _names(each)))
         people = [name for name in names if not _is_firm(name, sites)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from crawler.extraction.metadata.byline import MAX_LINE_CHARS, Line, Surroundings
+from crawler.extraction.metadata.byline import MAX_LINE_CHARS, PROSE_CHARS, Line, Surroundings
 from crawler.extraction.metadata.declared import Declared, clean, is_type, works
 from crawler.extraction.parsing import Element
 
@@ -42,7 +42,7 @@ DATE = re.compile(
 _HAS_YEAR = re.compile(r"\d[./]\d\d|19\d\d|20\d\d")
 _IN_ADDRESS = re.compile(rf"[/_-]({_YEAR})[/-]?([01]\d)[/-]?([0-3]\d)(?=[/_.-]|$)")
 _COMPACT = re.compile(rf"({_YEAR})([01]\d)([0-3]\d)")
-_REVISED = re.compile(r"updat|modifi|review|revis|edited|aktualis|geändert|mis à jour|actualiz|更新", re.IGNORECASE)
+_REVISED = re.compile(r"updat|modifi|review|revis|edited|aktualis|geändert|mis à jour|actualiz|更新")
 _PUBLISHED = re.compile(r"publi|posted|veröffentlicht|erstellt|created|发布", re.IGNORECASE)
 _DATED_LINE = re.compile(
     r"(?:first |last |this page was last )?(?:published|posted|updated|modified|edited|veröffentlicht|stand:)",
@@ -84,12 +84,14 @@ def _shown(lines: list[Line], revised: bool) -> Iterator[str]:
     after_label = False
     for line in lines:
         text = line.text
+        if line.is_prose and len(text) > PROSE_CHARS:
+            continue
         is_revision: bool = after_label or _only_revised(text)
         after_label = len(text) < LABEL_CHARS and is_revision and not _HAS_YEAR.search(text)
         if not line.is_prose and is_revision == revised and _HAS_YEAR.search(text) and not _is_sentence(text):
             found = _PUBLISHED.search(text)
             yield text[found.start() :] if found else ""
-            yield "" if found and _REVISED.search(text) else text
+            yield "" if found and _REVISED.search(text.lower()) else text
         for element in line.inner("time"):
             said = f"{_text_before(element)[-LABEL_CHARS:]} {element.get('class')} {element.get('itemprop')}"
             if (is_revision or _only_revised(said)) == revised:
@@ -137,7 +139,7 @@ def _is_sentence(text: str) -> bool:
 
 
 def _only_revised(text: str) -> bool:
-    return bool(_REVISED.search(text)) and not _PUBLISHED.search(text)
+    return bool(_REVISED.search(text.lower())) and not _PUBLISHED.search(text)
 
 
 def parse_day(text: str, month_first: bool = False) -> str | None:

@@ -1,9 +1,9 @@
 """What the network sees of a page. Changing any of it means training again."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, repeat
-from operator import attrgetter, itemgetter
+from itertools import chain, count
 
 import numpy as np
 
@@ -24,9 +24,7 @@ _TAG_IDS = {tag: index for index, tag in enumerate(_TAGS)} | {"h5": 6, "h6": 6, 
 _REGION_IDS = {"body": 0, "nav": 1, "header": 2, "footer": 3, "aside": 4, "form": 5}
 _ENDINGS = (".。।!！", "?？؟", ":：", "…>»→›", '"”“’)', "0123456789")
 _ENDING_IDS = {sign: index for index, signs in enumerate(_ENDINGS) for sign in signs}
-_STYLE_IDS = {
-    marks.mark(kind)[:2]: index for index, kind in enumerate((marks.STRONG, marks.EMPHASIS, marks.LINK, marks.IMAGE))
-}
+_STYLE_IDS = {kind: index for index, kind in enumerate((marks.STRONG, marks.EMPHASIS, marks.LINK, marks.IMAGE))}
 _ONE_HOT_SIZES = (len(_TAGS), len(_REGION_IDS), len(_ENDINGS), len(_STYLE_IDS))
 _ONE_HOT_ROWS = np.repeat(np.arange(len(_ONE_HOT_SIZES)), _ONE_HOT_SIZES)
 _ONE_HOT_VALUES = np.concatenate([np.arange(size) for size in _ONE_HOT_SIZES])[:, None]
@@ -35,7 +33,6 @@ _BYTE_CLASSES = (
     bytes(range(0xC0, 0x100)),  # starts any character beyond ASCII
     bytes(range(0xE3, 0xEE)),  # starts a Chinese, Japanese or Korean one
 )  # fmt: skip
-_LAST, _FIRST_TWO = itemgetter(-1), itemgetter(slice(2))
 # Each class counts in its own byte of one 64-bit number, so one pass over the text counts them all.
 _BYTE_COUNTERS = np.array(
     [sum(1 << 8 * place for place, members in enumerate(_BYTE_CLASSES) if byte in members) for byte in range(256)],
@@ -43,7 +40,6 @@ _BYTE_COUNTERS = np.array(
 )
 _NEIGHBOUR_STEPS = np.array([[-1], [1], [0], [-WINDOW], [WINDOW]])
 _FLAG_BITS = 1 << np.arange(FLAG_COUNT)[:, None]
-_BLOCK_FIELDS = attrgetter("text", "tag", "region", "link_chars", "marked")
 
 
 @dataclass(slots=True)
@@ -122,19 +118,20 @@ def _block_numbers(
 ) -> tuple[Array, Array, Array]:
     """Each block's row; the amounts that groups add up; and which blocks are headings."""
     size = len(page.blocks)
-    texts, tags, regions, link_chars, marked = zip(*map(_BLOCK_FIELDS, page.blocks), strict=True)
+    blocks = page.blocks
+    texts = [block.text for block in blocks]
     flags, *counts, _ = zip(*page.places, strict=True)
-    columns: tuple[Iterable[int | None], ...] = (
-        map(_TAG_IDS.get, tags, repeat(-1)),
-        map(_REGION_IDS.get, regions),
-        map(_ENDING_IDS.get, map(_LAST, texts), repeat(-1)),
-        map(_STYLE_IDS.get, map(_FIRST_TWO, marked), repeat(-1)),
-        map(len, texts),
-        link_chars,
+    columns = (
+        [_TAG_IDS.get(block.tag, -1) for block in blocks],
+        [_REGION_IDS[block.region] for block in blocks],
+        [_ENDING_IDS.get(text[-1], -1) for text in texts],
+        [_STYLE_IDS.get(block.marked[1:2], -1) if block.marked[:1] == marks.EDGE else -1 for block in blocks],
+        list(map(len, texts)),
+        [block.link_chars for block in blocks],
         flags,
         *counts,
     )
-    table = np.fromiter(chain(*columns), np.intp, len(columns) * size).reshape(-1, size)
+    table = np.frombuffer(array("q", [*chain(*columns)]), np.int64).reshape(-1, size)
     tag, _, ending, _, written, written_links, flag_bits = table[:7]
     since = table[7:].copy()  # links, images and controls since the block before
     since[:, 1:] -= table[7:, :-1]
