@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from crawler.access import Access
@@ -83,5 +84,7 @@ class Run:
 
 
 def run_of(crawler: Crawler) -> Run:
-    run: Run = crawler.spider.run  # type: ignore[union-attr]
+    """Switches the calling component off under `scrapy shell`, `fetch` or a spider that is not Winnow's."""
+    if not isinstance(run := getattr(crawler.spider, "run", None), Run):
+        raise NotConfigured
     return run

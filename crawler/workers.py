@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from crawler.errors import WinnowError
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 # The Scrapy process cannot keep more than this many busy.
 MOST_WORKERS = 8
+LONGEST_START = 120
 
 _options = Options()
 
@@ -63,16 +65,15 @@ class Worker:
         self.options = options
         self.context = multiprocessing.get_context(start_method)
         self.executor: ProcessPoolExecutor | None = None
-        self.pid = 0
+        self.processes: set[BaseProcess] = set()
+        self.has_started = False
 
     async def call(self, function: Callable[[Any, Options], Result], job: Any, timeout: float) -> Result:
-        executor = self.executor or await self._start()
         try:
+            executor = self.executor or await self._start()
             async with asyncio.timeout(timeout or None):
                 return await asyncio.wrap_future(executor.submit(_call, function, job))
         except TimeoutError:
-            with suppress(OSError):
-                os.kill(self.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             self.close()
             raise Refused("too_large", f"Its worker was stuck for {timeout:g} s (WINNOW_PAGE_TIMEOUT).") from None
         except BrokenProcessPool:
@@ -80,14 +81,21 @@ class Worker:
             raise
 
     async def _start(self) -> ProcessPoolExecutor:
+        others = set(multiprocessing.active_children())
         self.executor = ProcessPoolExecutor(1, self.context, _set_up, (self.options,))
-        with suppress(BrokenProcessPool):  # the call that follows reports it
-            self.pid = await asyncio.wrap_future(self.executor.submit(os.getpid))
+        ready = self.executor.submit(os.getpid)
+        self.processes = set(multiprocessing.active_children()) - others
+        async with asyncio.timeout(LONGEST_START):
+            await asyncio.wrap_future(ready)
+        self.has_started = True
         return self.executor
 
     def close(self) -> None:
+        """Kills it: it has nothing to save, and one that is stuck would never leave."""
         if self.executor:
-            self.executor.shutdown(wait=False, cancel_futures=True)
+            for process in self.processes:
+                process.kill()
+            self.executor.shutdown(cancel_futures=True)
             self.executor = None
 
 
@@ -108,7 +116,7 @@ class Workers:
             for _ in range(2):  # the first death may not be this page's doing
                 with suppress(BrokenProcessPool):
                     return await worker.call(function, job, self.timeout)
-            if not worker.pid:
+            if not worker.has_started:
                 raise WinnowError("worker processes cannot start; a script needs `if __name__ == '__main__':`")
             raise Refused("unreadable", "Its worker process died twice while reading it.")
         finally:

@@ -13,7 +13,8 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from crawler.addresses.canonical import without_passwords
+from crawler.addresses.canonical import clean, without_passwords
+from crawler.addresses.github import repo_root
 from crawler.errors import InputError, WinnowError
 from crawler.extensions.progress import candidate_settled
 from crawler.fetched import Fetched
@@ -22,6 +23,7 @@ from crawler.items import Candidate, stored_address
 from crawler.middlewares.failures import Stopping, refusal_for
 from crawler.pages import AnyPage, fetched_from
 from crawler.reading import ParsedPage
+from crawler.records import repo_url
 from crawler.refusals import Refusal
 from crawler.run import Run
 from crawler.storage.archive import to_warc
@@ -195,7 +197,7 @@ class WinnowSpider(Spider):
                 meta["download_maxsize"] = self.run.crawling.max_pdf_size
         make = partial(Request, errback=self.failed, dont_filter=True)
         if isinstance(step, FetchPage):
-            return make(visit.url, self.parse_page, meta=meta | {"is_page": True, "reuse": self._reuses(visit)})
+            return make(clean(visit.url), self.parse_page, meta=meta | {"is_page": True, "reuse": self._reuses(visit)})
         return make(step.url, self.parse_data, meta=meta, priority=step.priority, headers={"Accept": "*/*"})
 
     def at_rest(self) -> None:
@@ -222,7 +224,10 @@ def seed(run: Run, kind: str, address: str, arguments: dict[str, Any]) -> Visit:
         url = run.access.name(address)
     except ValueError as error:
         raise InputError(f"cannot use {without_passwords(address)!r}: {error}") from None
-    return Visit(Source(kind, "" if kind == "capture" else url, arguments), url)
+    if kind == "capture":  # kept as given, so that each outcome can be matched to the user's own list
+        return Visit(Source(kind, "", arguments), url)
+    url = repo_url(slug) if kind == "awesome" and (slug := repo_root(url)) else clean(url)
+    return Visit(Source(kind, url, arguments), url)
 
 
 def _then_after(route: Route, candidate: Candidate) -> Steps:

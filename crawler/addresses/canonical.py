@@ -24,7 +24,7 @@ SUBSTACK_SHARING = re.compile(
 )
 PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)\??([^#]*)")
 PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
-USER_INFO = re.compile(r"(?<=://)[^\s/]*@")
+USER_INFO = re.compile(r"(?<=://)[^\s/?#]*@")
 
 
 def clean(url: str, base: str | None = None) -> str:

@@ -37,7 +37,10 @@ class Command(crawl.Command):
                 self.settings.set("LOG_LEVELS", {}, "project")
 
     def _run_crawler(self, spidercls: Any, opts: argparse.Namespace) -> None:
-        if run := self.prepare(spidercls, opts.spargs):
+        loader = get_spider_loader(self.settings or BaseSettings())
+        if spidercls in loader.list() and not hasattr(loader.load(spidercls), "prepare"):  # the user's own
+            super()._run_crawler(spidercls, opts)
+        elif run := self.prepare(spidercls, opts.spargs):
             self.crawl(run)
 
     def prepare(self, spider: str, arguments: Mapping[str, Any]) -> Run | None:

@@ -30,6 +30,7 @@ def believed_address(url: str, claim: str | None, title: str | None) -> str:
         return claimed if len(slug) > 1 and not any(map(SELECTING.match, dropped)) else url
     if our_path.startswith(their_path + "/"):
         return url
-    names_title = len(slug) > 1 and set(slug) <= set(WORD.findall((title or "").lower()))
+    title_words = set(WORD.findall((title or "").lower()))
+    names_title = len(slug) > max(1, len(title_words) / 2) and set(slug) <= title_words
     same_slug = len(slug) > 2 and our_path.rpartition("/")[2] == their_path.rpartition("/")[2]
     return claimed if names_title or same_slug else url

@@ -1,7 +1,7 @@
 """Comparing a candidate with what is stored, to give it its outcome."""
 
 from crawler.crawl_options import CrawlOptions
-from crawler.dedup.pages import PageDeduplicator
+from crawler.dedup.pages import PageDeduplicator, refuse_as_copy
 from crawler.dedup.repos import known_repo
 from crawler.items import Candidate, Record
 from crawler.records import build_record, record_id, repo_id, repo_url, source_name
@@ -18,6 +18,7 @@ class Deduplicator:
         self.store = store
         self.force = force
         self.pages = PageDeduplicator(store, options)
+        self.asked_as: dict[str, str] = {}  # by source and id: the address that reached a record in this run
 
     def decide(self, candidate: Candidate) -> None:
         if candidate.outcome or candidate.is_list:
@@ -34,10 +35,16 @@ class Deduplicator:
         candidate.stored_as = entry.id if entry else record["id"]
         if candidate.document.refusal:
             return
-        if entry and entry.live and entry.content_hash == record["content_hash"] and not self.force:
-            candidate.outcome = "unchanged"
+        visit, was_read = candidate.visit, candidate.document.extraction is not None
+        asked = self.asked_as.setdefault(visit.source.key + record["id"], visit.url) if was_read else visit.url
+        if entry and entry.live and entry.content_hash == record["content_hash"]:
             self.store.set_sources(entry, record.get("sources", []))
-            return
+            if asked != visit.url:
+                refuse_as_copy(self.store, candidate, entry, "It has the same canonical address")
+                return
+            if not self.force:
+                candidate.outcome = "unchanged"
+                return
         candidate.outcome = "changed" if entry and entry.live else "new"
         candidate.record = record | {"change": candidate.outcome, "revision": entry.revision + 1 if entry else 1}
 

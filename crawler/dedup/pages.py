@@ -15,7 +15,6 @@ class PageDeduplicator:
     def __init__(self, store: Store, options: CrawlOptions) -> None:
         self.store = store
         self.options = options
-        self.asked_as: dict[str, str] = {}  # by source and id: the address that reached a record in this run
 
     def known(self, candidate: Candidate, record: Record) -> Entry | None:
         """Settle the record's id and address, and return what is stored under them. May refuse it as a duplicate."""
@@ -25,22 +24,22 @@ class PageDeduplicator:
         entry = self._entry(record, identity.id if identity else record["url"])
         if entry and entry.live and address != entry.address:
             if identity:
-                return self._refuse(candidate, entry, f"It is the same {identity.kind}")
+                return refuse_as_copy(self.store, candidate, entry, f"It is the same {identity.kind}")
+            is_same = self._likeness(record, entry)
             if address != record["url"]:
-                if self._likeness(record, entry):
-                    return self._refuse(candidate, entry, "It has the same canonical address")
+                if is_same:
+                    return refuse_as_copy(self.store, candidate, entry, "It has the same canonical address")
                 record["url"] = address
                 entry = self._entry(record, address)
+            elif not is_same:  # the page that claimed this address was another, and needs a record of its own
+                self.store.index.orphan(entry.address, self.store.load(entry)["via"])
         if not (entry and entry.live) and (found := self._original(record)):
             entry, similarity = found
             if entry.address not in candidate.redirects:
                 sameness = "the same" if similarity == 1 else f"{similarity:.0%} the same"
-                return self._refuse(candidate, entry, f"Its text is {sameness}")
+                return refuse_as_copy(self.store, candidate, entry, f"Its text is {sameness}")
             self.store.index.alias(record["id"], entry.id)  # the page has moved, and keeps its id
             record["id"] = entry.id
-        asked = self.asked_as.setdefault(candidate.visit.source.key + record["id"], candidate.visit.url)
-        if entry and entry.live and entry.content_hash == record["content_hash"] and asked != candidate.visit.url:
-            return self._refuse(candidate, entry, "It has the same canonical address")
         return entry
 
     def _entry(self, record: Record, key: str) -> Entry | None:
@@ -62,7 +61,9 @@ class PageDeduplicator:
         ours, theirs = prepared(record["text"], record["title"]), prepared(stored["text"], stored["title"])
         return likeness(ours, theirs, self.options)
 
-    def _refuse(self, candidate: Candidate, original: Entry, sameness: str) -> Entry:
-        candidate.document.refusal = Refusal("duplicate", f"{sameness} as record {original.id}, {original.url}")
-        self.store.index.note_copy(original.id, candidate.visit.url, candidate.visit.via)
-        return original
+
+def refuse_as_copy(store: Store, candidate: Candidate, original: Entry, sameness: str) -> Entry:
+    candidate.document.refusal = Refusal("duplicate", f"{sameness} as record {original.id}, {original.url}")
+    if not candidate.repo:
+        store.index.note_copy(original.id, candidate.visit.url, candidate.visit.via)
+    return original

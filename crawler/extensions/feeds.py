@@ -3,7 +3,7 @@
 import os
 import stat
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any
 
 import orjson
 from scrapy import Spider, signals
@@ -25,7 +25,9 @@ class FeedDelivery(FeedExporter):
     """A run stays marked as undelivered until its feeds close cleanly. The next run with a feed sends its records."""
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def from_crawler(cls, crawler: Crawler) -> Any:
+        if not hasattr(crawler.spider, "run"):
+            return FeedExporter.from_crawler(crawler)
         if run_of(crawler).dry_run:
             raise NotConfigured
         try:

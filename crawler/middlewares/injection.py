@@ -15,9 +15,7 @@ class LeanInjectionMiddleware(InjectionMiddleware):
         """Every callback needs its response, so there is never a download to skip."""
 
     async def process_response(self, request: Request, response: Response, spider: Any = None) -> Response | Request:
-        if not request.meta.get("is_page"):
-            return response
-        if response.status == 304:
+        if response.status == 304 and request.meta.get("is_page"):
             request.cb_kwargs["page"] = AnyPage(fetched_from(response), run_of(self.crawler).workers)
             return response
         return await super().process_response(request, response)

@@ -53,7 +53,7 @@ class PacingMiddleware(RunMiddleware):
                 wait = self.take_turn(request, host)
                 if wait <= 0:
                     return
-                if wait > max(self.run.crawling.max_wait, asked_gap(request)):
+                if wait > max(self.run.crawling.max_wait, request.meta.get("source_delay", 0)):
                     detail = f"The host is limiting requests for another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
                     raise Unfetched(Refusal("http_error", detail))
                 await asyncio.sleep(min(wait, WAKE_INTERVAL))

@@ -1,10 +1,11 @@
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
@@ -27,7 +28,8 @@ class RobotsMiddleware(RobotsTxtMiddleware):
     def robots_parsed(self, robotparser: RobotParser, request: Request, response: Response) -> None:
         host = urlparse_cached(request).netloc
         self.delays[host] = robotparser.crawl_delay(self.agent) or 0
-        run_of(self.crawler).sitemaps[host] = list(robotparser.sitemaps())
+        with suppress(NotConfigured):
+            run_of(self.crawler).sitemaps[host] = list(robotparser.sitemaps())
         if 500 <= response.status < 600:
             detail = f"Its robots.txt answered {response.status}, which bars the whole site for now."
             self.unreachable[host] = Refusal("robots", detail, "Run again later.")

@@ -95,9 +95,13 @@ class Index:
     def note_copy(self, id: str, url: str, via: str | None) -> None:
         self.state.put(f"copies:{id}", url, [via])
 
+    def orphan(self, url: str, via: str | None) -> None:
+        """Ask for an address to be captured again: the record that stood for it no longer does."""
+        self.state.put("orphans", url, [via])
+
     def _orphan_copies(self, id: str) -> None:
-        for url, via in self.state.scan(f"copies:{id}"):
-            self.state.put("orphans", url, via)
+        for url, (via,) in self.state.scan(f"copies:{id}"):
+            self.orphan(url, via)
             self.state.delete(f"copies:{id}", url)
 
 

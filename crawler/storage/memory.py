@@ -118,4 +118,7 @@ class Memory:
 
 
 def conditions(headers: dict[str, str]) -> dict[str, str]:
-    return {ask: headers[name] for name, ask in VALIDATORS.items() if name in headers}
+    # A page dated the very second of its reply could change again within that second.
+    return {
+        ask: headers[name] for name, ask in VALIDATORS.items() if headers.get(name) not in (None, headers.get("date"))
+    }

@@ -99,7 +99,7 @@ class Store:
                 self.index.set_sources(entry, sources, entry.revision + 1)
 
     def take_orphans(self) -> list[tuple[str, str | None]]:
-        """The address and `via` of each duplicate whose original has been removed."""
+        """Each orphan's address and `via`."""
         orphans = [(url, via) for url, (via,) in self.state.scan("orphans")]
         for url, _ in orphans:
             with self.writing() as state:

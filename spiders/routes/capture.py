@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from crawler.addresses.canonical import clean
 from crawler.addresses.github import repo_root
 from crawler.addresses.substack import is_landing, is_plainly_substack, parse_substack
 from crawler.document import Repo
@@ -22,7 +23,7 @@ class CaptureRoute(ReadmeRoute):
         elif slug := repo_root(visit.url):
             yield self.readme(visit, slug)
         elif is_plainly_substack(visit.url, self.run.crawling) and self._may_expand(visit):
-            yield self._as_substack(visit, visit.url)
+            yield self._as_substack(visit, clean(visit.url))
         else:
             yield FetchPage(visit)
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
+from w3lib.url import safe_url_string
 
 from crawler.addresses.canonical import canonical, resolve
 from crawler.items import Candidate
@@ -259,7 +260,7 @@ class SiteRoute(Route):
             yield FetchPage(visit.then(stamp=stamp) if stamp and (not known or known.record) else visit)
 
     def objection(self, visit: Visit, url: str) -> Refusal | None:
-        if url == visit.url:
+        if url in (visit.url, safe_url_string(visit.url)):
             is_suspect = looks_generated(url) and visit.notes.keys().isdisjoint({"first", "named"})
             is_suspect = is_suspect and shape(url) not in self.traps.fruitful and not self.run.memory.recall(visit)
             return self.traps.objection(url) if is_suspect else None

@@ -105,6 +105,7 @@ def test_enrich_adds_facts_and_follows_renames(site, crawl):
     assert renamed["github"] == {"stars": 5, "license": "MIT", "archived": False, "renamed_from": "owner0/tool0"}
     assert len(result.records) == 12
     assert {hit.headers["Authorization"] for hit in site.asked("/api/")} == {"Bearer token-1234"}
+    assert {hit.headers["Authorization"] for hit in site.asked("/a/list")} == {None}
 
     site["/api/repos/owner1/tool1"] = facts("owner1/tool1", stars=6)
     site["/a/list/HEAD/README.md"] = awesome(slugs(12)) + "\n"

@@ -24,7 +24,8 @@ def test_a_post_becomes_a_whole_record(site, winnow):
     site["/post"] = article("lanterns", head=head)
     result = winnow.crawl("capture", "-o", "out.jsonl", url=site.url("/post?utm_source=mail#top"))
     (record,) = result.records
-    assert record["url"] == site.url("/post")
+    assert (record["url"], record["source_url"]) == (site.url("/post"), site.url("/post?utm_source=mail#top"))
+    assert site.hits[-1].target == "/post"
     assert (record["kind"], record["change"], record["archetype"]) == ("page", "new", "post")
     assert (record["title"], record["authors"]) == ("Notes on lanterns", ["Harbour Desk"])
     assert (record["published"], record["language"]) == ("2025-05-03", "en")
@@ -64,6 +65,7 @@ def test_an_address_without_a_scheme_and_a_typed_repo(site, winnow):
     addresses = (f"127.0.0.1:{site.port}/post", "Harbour/Tides", "github.com/Harbour/Tides?tab=readme-ov-file")
     result = winnow.capture(*addresses, WINNOW_GITHUB_RAW_URL=site.origin)
     assert result.urls == [site.url("/post"), "https://github.com/Harbour/Tides"]
+    assert result.reason_counts == {"duplicate": 1}
     (repo,) = (record for record in result.records if record["kind"] == "repo")
     assert repo["slug"] == "Harbour/Tides"
     assert "Predicts **tides**." in repo["markdown"]
@@ -130,6 +132,17 @@ def test_redirects_keep_the_address_that_was_asked_for(site, winnow):
         site.url("/short"): site.url("/post"),
         site.url("/slow"): site.url("/slow"),
     }
+
+
+def test_scrapys_other_commands_and_plain_spiders_still_work(site, winnow):
+    site["/post"] = article("plain")
+    assert "Notes on plain" in winnow.run("shell", site.url("/post"), "-c", "response.css('h1::text').get()").out
+    (winnow.folder / "plain.py").write_text(
+        f"import scrapy\nclass Plain(scrapy.Spider):\n    name, start_urls = 'plain', ['{site.url('/post')}']\n"
+        "    def parse(self, response): yield {'status': response.status}\n"
+    )
+    winnow.run("crawl", "plain", "-s", "SPIDER_MODULES=plain", "-o", "out.jsonl")
+    assert read_lines(winnow.folder / "out.jsonl") == [{"status": 200}]
 
 
 def test_a_mistyped_setting_is_pointed_out(site, winnow):

@@ -27,7 +27,7 @@ def test_repeats_are_refused_and_name_their_record(site, winnow):
 def test_two_addresses_of_one_page_in_one_run_give_one_record(site, winnow):
     site["/post"], site["/short"] = article("once"), redirect("/post")
     result = winnow.capture(site.url("/post"), site.url("/short"), site.url("/post?utm_campaign=x&fbclid=1"))
-    assert (result.urls, result.reason_counts) == ([site.url("/post")], {"duplicate": 1})
+    assert (result.urls, result.reason_counts) == ([site.url("/post")], {"duplicate": 2})
 
 
 def test_a_shared_template_or_wrong_canonical_link_makes_no_duplicate(site, winnow):
@@ -42,6 +42,14 @@ def test_a_shared_template_or_wrong_canonical_link_makes_no_duplicate(site, winn
     result = winnow.capture(*map(site.url, paths), CONCURRENT_REQUESTS=1)
     assert result.urls == sorted(map(site.url, paths))
     assert len({record["id"] for record in result.records}) == len(paths)
+
+
+def test_a_page_that_claimed_anothers_address_gives_it_back(site, winnow):
+    site["/old/one-shared-slug"] = article("old", head=claims(site.url("/new/one-shared-slug")))
+    site["/new/one-shared-slug"] = article("new")
+    winnow.capture(site.url("/old/one-shared-slug"))
+    titles = {record["url"]: record["title"] for record in winnow.capture(site.url("/new/one-shared-slug")).records}
+    assert titles == {site.url(f"/{age}/one-shared-slug"): f"Notes on {age}" for age in ("old", "new")}
 
 
 def test_adverts_and_timestamps_are_no_change_but_a_word_is(site, winnow):
