@@ -18,7 +18,8 @@ WEIGHTS_FILE = "index_weights.json"
 MAX_OWN_SHARE = 0.25  # of a run of cards, in prose that belongs to none of them
 MAX_INTRODUCTION_CHARS = 600
 MIN_LINKED_SHARE = 0.3  # where plain headings outnumber the cards, as on a product's landing page
-MIN_MODELLED_LINKS = 5  # the model has seen no smaller index, and a short note resembles none of its pages
+MIN_MODELLED_LINKS = 5
+MIN_DOUBTFUL_CHANCE = 0.6
 MAX_PLAIN_PAGE_BLOCKS = 70
 MAX_PLAIN_PAGE_META = 3
 MIN_PROSE_SHARE = 0.9
@@ -91,15 +92,15 @@ def _is_short_piece(view: View, flow: Flow) -> bool:
 
 
 def index(view: View) -> Judgement | None:
-    if view.is_given or (view.prose_chars >= MIN_ARTICLE_CHARS and _is_one_piece(view)):
+    if view.is_given or (
+        view.prose_chars >= MIN_ARTICLE_CHARS and _is_one_piece(view) and "Product" not in view.schema_types
+    ):
         return None
     if view.prose_chars >= MAX_INTRODUCTION_CHARS and view.is_in_docs:  # an overview explains what it links
         return None
     if view.tab_title.startswith(("Index of /", "Directory listing for /")):
         return Judgement("index", ["It is a web server's listing of a folder."])
     cards = find_cards(view)
-    if len(cards.targets) < MIN_CARDS:
-        return None
     flow = follow_text(view, cards)
     figures = (
         f"It links {len(cards.targets)} pages of its site, {len(set(cards.titles.values()))} of them by title, "
@@ -108,10 +109,12 @@ def index(view: View) -> Judgement | None:
     is_run = _is_run_of_cards(view, cards, flow)
     if is_run and (_is_plain(view) or is_at_an_index(view) or _is_front_page_of_posts(view, cards, flow)):
         return Judgement("index", [figures])
-    if not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_short_piece(view, flow)):
+    # A shop's shelf that scripts fill has few links too, so the model may still refuse one that it is sure of.
+    is_doubtful = not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_short_piece(view, flow))
+    if is_doubtful and (len(view.meta) <= MAX_PLAIN_PAGE_META or not view.main_chars):
         return None
     weights = read_weights(view.options.index_weights)
     chance = _chance(measure(view, cards, flow), weights, RUN_OF_CARDS_ODDS if is_run else 0)
-    if chance < view.options.min_index_chance:
+    if chance < max(view.options.min_index_chance, MIN_DOUBTFUL_CHANCE if is_doubtful else 0):
         return None
     return Judgement("index", [figures, f"Its layout gives a {chance:.0%} chance of a listing."])

@@ -43,6 +43,8 @@ _INDEX_ADDRESS = re.compile(
 _PIECE_SEGMENT = re.compile(r"p|products?|items?|dp|articles?|posts?|blogs?|docs?|wiki|services?|solutions|story")
 _INDEX_CLASS = re.compile(r"(?:^|[ _-])(?:archive|category|collection|list|listing|home|blog|search|tag|plp)(?: |$)")
 _PIECE_CLASS = re.compile(r"single|postid|template-product|product-(?:page|view|detail)|article|pdp")
+_SHOP_WORD = re.compile(r"\b(?:shop|buy|store|browse|archives?|latest|free shipping)\b")
+_ADVICE_WORD = re.compile(r"\b(?:how|what|why|guide|review|tips)\b")
 _INDEX_SCHEMAS = frozenset(("CollectionPage", "ItemList", "Blog", "SearchResultsPage", "OfferCatalog"))
 
 
@@ -200,7 +202,7 @@ def _address_measures(view: View) -> dict[str, float]:
 def _declared_measures(view: View) -> dict[str, float]:
     body = view.tree.find("body")
     names = "" if body is None else body.get("class", "").lower()
-    og_type = view.meta.get("og:type", "")
+    og_type, title = view.meta.get("og:type", ""), view.tab_title[:200].lower()
     return {
         "article_schema": view.declares_article,
         "product_schema": og_type in ("product", "og:product") or bool(view.schema_types & {"Product", "ProductGroup"}),
@@ -213,6 +215,8 @@ def _declared_measures(view: View) -> dict[str, float]:
         "plural_headline": view.headline.endswith("s"),
         "dated": view.content.metadata.published is not None,
         "signed": bool(view.content.metadata.authors),
+        "shop_title": _SHOP_WORD.search(f"{title} {view.meta.get('description', '')[:40].lower()}") is not None,
+        "advice_title": _ADVICE_WORD.search(title) is not None,
         "no_headline": not view.headline,
     }
 

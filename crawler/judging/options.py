@@ -17,7 +17,7 @@ class JudgingOptions:
     max_teaser_chars: int = 2000  # of prose before an offer to subscribe
     max_media_notes_chars: int = 2500  # of prose round a player
 
-    min_index_chance: float = 0.28
+    min_index_chance: float = 0.35
     index_weights: str = ""  # a file that `training.indexes` wrote; empty for the packaged one
 
     min_digest_stories: int = 3

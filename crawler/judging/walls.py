@@ -139,9 +139,10 @@ def _paywall(view: View) -> Judgement | None:
     end = next((index for index in reversed(view.kept) if view.blocks[index] is last), 0) if last else 0
     is_short = view.prose_chars < view.options.max_teaser_chars
     clues = wording.OFFER_WORDS if is_short else wording.CERTAIN_OFFER_WORDS
+    start = min(end - BLOCKS_BEFORE_ITS_END, view.kept[0] if is_short and view.kept else end)
     offers = [
         block
-        for block in view.blocks[max(end - BLOCKS_BEFORE_ITS_END, 0) : end + BLOCKS_AFTER_A_TEASER]
+        for block in view.blocks[max(start, 0) : end + BLOCKS_AFTER_A_TEASER]
         if MIN_NOTICE_CHARS < len(block.text) <= MAX_NOTICE_CHARS
         and not (block.hidden or block.region in ("nav", "header", "footer"))
         and any(map(block.text.lower().__contains__, clues))
