@@ -98,11 +98,8 @@ def _has_own_subject(text: Text, other: Text) -> bool:
     return bool((set(text.title) & text.body_words) - set(other.title) - other.body_words)
 
 
-def _longest_own_passage(text: Text, other: Text) -> float:
+def _longest_own_passage(text: Text, other: Text) -> int:
     """In words. A stock phrase in the middle shortens a passage, but does not end it."""
-    phrases, shingles = set(other.runs_of(PHRASE)), set(other.shingles)
-    steps = (
-        -2 if phrase in phrases else -0.5 if shingle in shingles else 1
-        for phrase, shingle in zip(text.runs_of(PHRASE), text.shingles, strict=False)
-    )
-    return max(accumulate(steps, lambda length, step: max(0.0, length + step), initial=0.0))
+    phrases = set(other.runs_of(PHRASE))
+    steps = (-2 if phrase in phrases else 1 for phrase in text.runs_of(PHRASE))
+    return max(accumulate(steps, lambda length, step: max(0, length + step), initial=0))

@@ -13,7 +13,7 @@ def test_repeats_are_refused_and_name_their_record(site, winnow):
 
     site["/exact"] = article("original", texts=texts)
     site["/edited"] = article(
-        "original", "Reprinted: a story", [*texts[:-1], texts[-1].replace("the", "a"), "Reprinted."]
+        "original", "Reprinted: a story", [*(text.replace(" the ", " a ", 1) for text in texts), "Reprinted."]
     )
     site["/amp/a-long-story"] = article("original", texts=texts[:-1], head=claims(site.url("/a-long-story")))
     repeats = [site.url(path) for path in ("/exact", "/edited", "/amp/a-long-story", "/a-long-story?share=1")]
