@@ -141,4 +141,4 @@ def _why(block: Block, is_kept: bool, engine: str, threshold: float, guarded: bo
         return "outside the main element, or a control"
     if block.link_chars > MOSTLY_LINKS * len(block.text):
         return "mostly links"
-    return "scored low" if engine == "auto" else f"left out by {engine}"
+    return "scored low" if engine.startswith("auto") else f"left out by {engine}"
