@@ -91,23 +91,43 @@ def _is_short_piece(view: View, flow: Flow) -> bool:
     return is_beside_a_menu or view.prose_chars >= MIN_PROSE_SHARE * view.main_chars
 
 
+def _is_a_teaser_or_two(view: View, cards: Cards, flow: Flow) -> bool:
+    """The last page of an archive: a headline, and then only excerpts. A post's own title may be a link too."""
+    is_own_title = any(view.path and view.path in href.lower()[-len(view.path) - 1 :] for href in cards.titles.values())
+    has_plain_headline = bool(view.headline) and all(view.blocks[index].text != view.headline for index in cards.titles)
+    return (
+        0 < flow.headed_cards == flow.later_cards < MIN_CARDS
+        and flow.under_cards == flow.prose
+        and max(flow.prose, view.prose_chars) <= 2 * MIN_NOTE_CHARS * flow.headed_cards
+        and has_plain_headline
+        and not (is_own_title or _is_one_piece(view))
+    )
+
+
+def _is_docs_overview(view: View, flow: Flow) -> bool:
+    """Such a page explains what it links."""
+    unlisted = view.prose_chars - (flow.under_cards if flow.headed_cards >= MIN_CARDS else 0)
+    is_all_cards = flow.headed_cards >= MIN_CARDS and not flow.opening and not flow.plain_headings
+    return view.is_in_docs and unlisted >= MAX_INTRODUCTION_CHARS and not is_all_cards
+
+
 def index(view: View) -> Judgement | None:
-    if view.is_given or (
-        view.prose_chars >= MIN_ARTICLE_CHARS and _is_one_piece(view) and "Product" not in view.schema_types
-    ):
-        return None
-    if view.prose_chars >= MAX_INTRODUCTION_CHARS and view.is_in_docs:  # an overview explains what it links
+    is_long_piece = view.prose_chars >= MIN_ARTICLE_CHARS and _is_one_piece(view)
+    if view.is_given or (is_long_piece and "Product" not in view.schema_types):  # shelves declare their products
         return None
     if view.tab_title.startswith(("Index of /", "Directory listing for /")):
         return Judgement("index", ["It is a web server's listing of a folder."])
     cards = find_cards(view)
     flow = follow_text(view, cards)
+    if _is_docs_overview(view, flow):
+        return None
     figures = (
         f"It links {len(cards.targets)} pages of its site, {len(set(cards.titles.values()))} of them by title, "
         f"and has {_own_chars(flow):,} characters of prose of its own."
     )
     is_run = _is_run_of_cards(view, cards, flow)
-    if is_run and (_is_plain(view) or is_at_an_index(view) or _is_front_page_of_posts(view, cards, flow)):
+    is_expected = is_run and (_is_plain(view) or is_at_an_index(view) or _is_front_page_of_posts(view, cards, flow))
+    if is_expected or _is_a_teaser_or_two(view, cards, flow):
         return Judgement("index", [figures])
     # A shop's shelf that scripts fill has few links too, so the model may still refuse one that it is sure of.
     is_doubtful = not is_run and (len(cards.targets) < MIN_MODELLED_LINKS or _is_short_piece(view, flow))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import log1p
 
 from crawler.addresses.sites import host_of
-from crawler.judging.view import HEADINGS, MIN_PROSE_CHARS, View
+from crawler.judging.view import HEADINGS, MIN_PROSE_CHARS, View, weight
 
 MIN_TITLE_CHARS = 15  # of a link that is no heading: a shorter one is a tag or a button
 MAX_EXCERPT_CHARS = 700  # text after a card's title beyond this is the page's own
@@ -146,9 +146,10 @@ def follow_text(view: View, cards: Cards) -> Flow:
         tag = block.tag
         if block.region != "body" or tag == "menu" or block.hidden:
             continue
-        size = len(block.text)
+        size = weight(block.text)
+        linked = block.link_chars and block.link_chars * size // len(block.text)
         flow.total += size
-        flow.linked += block.link_chars
+        flow.linked += linked
         if tag in HEADINGS and (not card_tag or tag <= card_tag):
             card_tag = tag if index in titles else ""
         if tag == "h1" and opening is None and not (cards_are_h1 and card_tag):
@@ -163,7 +164,7 @@ def follow_text(view: View, cards: Cards) -> Flow:
             flow.plain_headings += not card_tag
         elif size < MIN_PROSE_CHARS:
             flow.labels.append(block.text)
-        elif 2 * block.link_chars < size:
+        elif 2 * linked < size:
             flow.prose += size
             flow.excerpts += room == MAX_EXCERPT_CHARS
             flow.under_cards += size if card_tag else 0

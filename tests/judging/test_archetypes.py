@@ -171,6 +171,12 @@ KEPT = {
     "a short note": post("A note", NOTE),
     "one plain paragraph": f"<html><body><p>{sentences(1)}</p></body></html>",
     "a note in Chinese": post("随笔", "<p>今天把队列的上限调高了，夜里的积压终于消失了，明天再看看图表。</p>"),
+    "a note in Chinese with related posts": post(
+        "随笔", "<p>今天把队列的上限调高了，夜里的积压终于消失了，明天再看看图表。</p>" * 3, after=cards(3, 0)
+    ),
+    "a note whose title links to itself": bare(
+        "A note", f"<h1>Field Notes</h1><h2>{link('/blog/a-page', 'A note')}</h2>{NOTE}"
+    ),
     "a poem": post(
         "Night", "<p>" + "<br>".join(["the queue grows long", "the disk is slow", "we wait till dawn"] * 3) + "</p>"
     ),
@@ -242,6 +248,8 @@ def _dated(number):
 INDEXES = {
     "an archive of titles": page("Archiv", bullets(f"{_dated(n)} {link(f'/b/{n}', TITLES[n])}" for n in range(8))),
     "a bare list of links": bare("Posts", bullets(link(f"/p{n}.html", f"Post {n}") for n in range(12))),
+    "one teaser": page("Notes", "<h1>Notes</h1>" + cards(1)),
+    "two teasers": page("Notes", "<h1>Notes</h1>" + cards(2)),
     "three long excerpts": page("Notes", cards(3, 12)),
     "an introduction and cards": page("Notes", f"<h1>Notes</h1>{NOTE}{cards(8)}"),
     "cards that end in a link": page(
@@ -282,7 +290,7 @@ INDEXES = {
 
 
 @pytest.mark.parametrize("name", INDEXES)
-@pytest.mark.parametrize("url", ["https://fieldnotes.example/writing/", "http://127.0.0.1:8000/x"])
+@pytest.mark.parametrize("url", ["https://fieldnotes.example/writing/", "http://127.0.0.1:8000/docs/"])
 def test_indexes(name, url):
     assert reason(judge(INDEXES[name], url)) == "index"
 
