@@ -74,7 +74,7 @@ class Extraction:
     def _open_store(self, stack: ExitStack) -> None:
         from tempfile import TemporaryDirectory
 
-        from crawler.offline.keeping import Keeper
+        from crawler.offline.keeping import Keeper, ScratchStore
         from crawler.storage.markers import new_run_name
         from crawler.storage.store import Store
 
@@ -82,7 +82,7 @@ class Extraction:
         folder = (
             self.plan.folder if self.plan.stores else Path(stack.enter_context(TemporaryDirectory(prefix="winnow-")))
         )
-        store = Store(folder, self.summary.run)
+        store = (Store if self.plan.stores else ScratchStore)(folder, self.summary.run)
         self.keeper = Keeper(store, self.plan.options, self.plan.limits)
 
         def save_summary(error: type[BaseException] | None, *_: object) -> None:

@@ -12,6 +12,13 @@ from crawler.storage.store import Store
 from crawler.visit import Visit
 
 
+class ScratchStore(Store):
+    """In a temporary folder that nothing else reads, so nothing need wait for the disk."""
+
+    def commit(self) -> None:
+        pass
+
+
 class Keeper:
     def __init__(self, store: Store, options: Options, limits: CrawlOptions) -> None:
         self.store, self.options = store, options
