@@ -14,6 +14,7 @@ from crawler.extraction.semantic import semantic_blocks
 from crawler.extraction.walk import Walker, walk
 
 ARTICLE_CHANCE = 0.5
+MAX_SECOND_OPINION_BLOCKS = 1500  # trafilatura's cost grows faster than the page
 VOTE_WEIGHT = 0.35  # trafilatura settles what the model doubts, and overrules nothing that it is sure of
 
 
@@ -57,7 +58,8 @@ def _score_by_model(
 
     scores, content.page_types, content.confidence = load_model(options.model).score(page, declared, headline)
     # trafilatura knows articles only, and costs as much as five pages do.
-    if content.confidence < options.second_opinion_below and content.page_types["article"] > ARTICLE_CHANCE:
+    suits = content.page_types["article"] > ARTICLE_CHANCE and len(page.blocks) <= MAX_SECOND_OPINION_BLOCKS
+    if suits and content.confidence < options.second_opinion_below:
         votes = trafilatura_votes(page.nodes[-1][4], content.base_url, page.blocks)
         scores = [score + VOTE_WEIGHT * (vote - score) for score, vote in zip(scores, votes, strict=True)]
         content.engine = "auto+trafilatura"

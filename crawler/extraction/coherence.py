@@ -11,6 +11,7 @@ from itertools import accumulate
 from crawler.extraction import context
 from crawler.extraction.content import Block
 from crawler.extraction.context import HEADINGS
+from crawler.extraction.parsing import Element
 from crawler.extraction.walk import Node, Walker
 
 LIKELY = 0.5
@@ -20,6 +21,7 @@ HIDDEN_PAGE_SHARE = 0.5  # with this much of its content hidden, a page is waiti
 # A page is plain if it has no more blocks than this outside its content, and no more ways of naming a container.
 PLAIN_FURNITURE, PLAIN_NAMES = 30, 20
 
+HOLE_CHARS = 80
 MAX_APPEAL_CHARS = 300
 REPEAT_CHARS = 60  # shorter blocks repeat by chance
 MAX_SEARCHED_BLOCKS = 300
@@ -94,7 +96,7 @@ def _keep_likeliest(blocks: list[Block]) -> None:
 def _keep_structures(page: Walker, before: list[int], main: Node) -> None:
     blocks = page.blocks
     first, last = main[0], main[1]
-    for start, end, tag, names, _ in page.nodes:
+    for start, end, tag, names, element in page.nodes:
         if before[end] > before[start]:
             if tag in _WHOLES and _is_one_piece(page, start, end, tag, before[end] - before[start]):
                 _keep(blocks[start:end])
@@ -103,10 +105,21 @@ def _keep_structures(page: Walker, before: list[int], main: Node) -> None:
         elif first <= start < last:
             if tag == "pre" and before[start] > before[max(start - 2, 0)]:
                 _keep(blocks[start:end])
+            elif tag == "p" and not names and start and end < last and _is_hole(blocks, start, element):
+                _keep(blocks[start:end])
             elif tag in HEADINGS and before[start] and end < last and before[end + 1] > before[end]:
                 _keep(block for block in blocks[start:end] if not block.link_chars)
         if "note" in names and first <= start <= last + 2 and _NOTES.search(names):
             _keep(blocks[start:end])
+
+
+def _is_hole(blocks: list[Block], index: int, paragraph: Element) -> bool:
+    """Prose between two kept paragraphs of the same container."""
+    block, siblings = blocks[index], (paragraph.getprevious(), paragraph.getnext())
+    if len(block.text) < HOLE_CHARS or 2 * block.link_chars > len(block.text) or _APPEAL.search(block.text):
+        return False
+    between_kept = min(blocks[index - 1].score, blocks[index + 1].score) >= LIKELY
+    return between_kept and all(sibling is not None and sibling.tag == "p" for sibling in siblings)
 
 
 def _is_one_piece(page: Walker, start: int, end: int, tag: str, kept: int) -> bool:

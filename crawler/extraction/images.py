@@ -14,7 +14,7 @@ _IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?")
 _PLACEHOLDER = re.compile(
     r"(?:blank|spacer|placeholder|transparent|pixel|1x1|loading|lazy(?:load)?|grey|gray)[\w-]{0,12}\.(?:gif|png|svg)"
 )
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?:\s|$)|\s+([\d.]+)[wx]|\s*$)?")
+_CANDIDATE = re.compile(r"((?:[^\s,]|,(?=[^\s,]))+)(?:\s{1,9}([\d.]{1,9})[wx],?)?")
 
 
 def image_mark(image: Element) -> str:

@@ -167,8 +167,9 @@ class Walker(PhrasingWalker):
         role = element.get("role")
         if role in REGIONS:
             self.region = REGIONS[role]
-        elif role == "heading" and (tag := f"h{element.get('aria-level', '2')}") in HEADINGS:
-            self.role = tag
+        elif role == "heading" and element.find("p") is None:  # some forums give the role to whole comments
+            tag = f"h{element.get('aria-level', '2')}"
+            self.role = tag if tag in HEADINGS else "h2"
 
     def button(self, element: Element) -> None:
         """A button within a sentence is one of its words."""

@@ -99,6 +99,7 @@ KINDS = {
     "table, ticks as images": ('<table><tr><th>Tree</th><th>Cut</th></tr><tr><td>Russet</td><td><img src="/y.png" alt="Yes"></td></tr></table>', [], '//td/img[@alt="Yes"]'),
     "table, one tick many times": ('<table><tr><th>Tree</th><th>Cut</th><th>Fed</th></tr><tr><td>Russet</td><td><img src="/y.png"></td><td><img src="/y.png"></td></tr></table>', [], "//tr[count(td/img)=2]"),
     "spacing, powers": ("<p>So 2<sup>(n+1)</sup>, e<sup>a</sup> and x<sup>n - 1</sup>.</p>", ["2^(n+1), e^a and x^(n - 1)."], None),
+    "heading, a role given to paragraphs": ('<div role="heading"><p>A saw.</p></div>', [], '//p[.="A saw."]'),
     "Substack, a subscribe box": ('<div class="subscription-widget-wrap-editor"><p>Thanks for reading! Subscribe for free.</p></div><p class="button-wrapper" data-attrs="{}"><a href="/subscribe">Subscribe now</a></p>', ["!Subscribe"], None),
     "Substack, a mention": ('<p>As <span class="mention-wrap" data-attrs=\'{"name":"Ida Voss","url":null}\'></span> says.</p>', ["As Ida Voss says."], None),
     "Substack, a tweet": ('<div class="twitter-embed" data-attrs=\'{"url":"https://example.com/s/1","full_text":"Prune &lt;b&gt; now","name":"Ida"}\'></div>', ["Prune <b> now"], '//blockquote//a[@href="https://example.com/s/1"]'),

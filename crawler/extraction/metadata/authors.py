@@ -14,7 +14,8 @@ META_NAMES = ("author", "article:author", "parsely-author", "sailthru.author", "
 MAX_NAME_WORDS = 6
 MAX_AUTHORS = 100
 _BY = (
-    r"(?:(?:written|posted|words|story|text|article|published|authored|geschrieben|verfasst|écrit|publié|escrito|erstellt|gespeichert|"
+    r"(?:(?:written|posted|words|story|text|article|"
+    r"published|authored|geschrieben|verfasst|écrit|publié|escrito|erstellt|gespeichert|"
     r"(?:ein|eine) \w+)\s+)?"
     r"(?:by|von|par|por|door|av|di)(?:\b|(?-i:(?=[A-Z][a-z]))):?|(?:authors?|autor(?:in|en|a)?|auteure?|text|words|contributors?|redaktion|作者|автор)(?:\(s\))?\s?[:：]"
 )
@@ -34,8 +35,8 @@ _NOT_A_NAME = re.compile(
     re.IGNORECASE,
 )
 _ROLE = re.compile(
-    r"\b(?:editor|writer|columnist|reporter|correspondent|director|manager|founder|expert|contributor|specialist|head of|"
-    r"ceo|cto|phd|ph\.d|published|updated|posted)\b|^(?-i:[A-Z][A-Z.\- ]{1,6}|[JS]r\.?)$",
+    r"\b(?:editor|writer|columnist|reporter|correspondent|director|manager|founder|expert|contributor|"
+    r"specialist|head of|ceo|cto|phd|ph\.d|published|updated|posted)\b|^(?-i:[A-Z][A-Z.\- ]{1,6}|[JS]r\.?)$",
     re.IGNORECASE,
 )
 _FIRM = re.compile(

@@ -22,7 +22,9 @@ from crawler.extraction.walk import Walker
 MODEL_FILE = "model.npz"
 # Where the model is unsure, keeping a block costs less F1 than dropping it.
 LEANING, ARTICLE_LEANING = 1.4, 0.2
-SOFTENING = 1.5
+# The network is surer than it is right, so its odds are divided by these before they are taken as chances.
+SOFTENING, SOFTENING_IN_DOUBT = 1.5, 3.0
+DOUBT = 0.85  # an expected F1 below this
 VOCABULARIES = ("name_vocabulary", "word_vocabulary")
 
 
@@ -80,11 +82,23 @@ class Model:
         chances = np.exp(types[0] - types.max())
         page_types = dict(zip(PAGE_TYPES, (chances / chances.sum()).tolist(), strict=True))
         odds += LEANING * (1 - page_types["article"]) + ARTICLE_LEANING * page_types["article"]
-        # The network is surer than it is right, so its odds are softened for the estimate.
-        sizes, softened = features.weights[:, 0] ** 2, _chance(odds / SOFTENING)
-        kept, expected = odds >= 0, softened * sizes
-        confidence = 2 * expected[kept].sum() / (sizes[kept].sum() + expected.sum() + 1e-9)
-        return Scored(_chance(odds).tolist(), page_types, float(confidence))
+        sizes = features.weights[:, 0] ** 2  # in proportion to each block's characters
+        confidence = _expected_f1(odds, sizes)
+        if confidence < DOUBT:
+            odds -= min(_best_cut(odds, sizes), 0)
+        return Scored(_chance(odds).tolist(), page_types, confidence)
+
+
+def _expected_f1(odds: Array, sizes: Array) -> float:
+    kept, expected = odds >= 0, _chance(odds / SOFTENING) * sizes
+    return float(2 * expected[kept].sum() / (sizes[kept].sum() + expected.sum() + 1e-9))
+
+
+def _best_cut(odds: Array, sizes: Array) -> float:
+    """The odds down to which keeping blocks gives the best expected F1. In doubt, the network keeps too little."""
+    order = np.argsort(-odds)
+    expected = (_chance(odds / SOFTENING_IN_DOUBT) * sizes)[order].cumsum()
+    return float(odds[order[(expected / (sizes[order].cumsum() + expected[-1])).argmax()]])
 
 
 def _chance(odds: Array) -> Array:
