@@ -103,12 +103,19 @@ def _keep_structures(page: Walker, before: list[int], main: Node) -> None:
             elif "mark" in names and _AUTHORS_OWN.search(names):
                 _keep(block for block in blocks[start:end] if block.region == "body" and block.tag != "button")
         elif first <= start < last:
-            if tag == "pre" and before[start] > before[max(start - 2, 0)]:
+            if tag == "pre":
+                belongs = before[start] > before[max(start - 2, 0)]
+            elif tag == "p":
+                belongs = not names and start > 0 and end < last and _is_hole(blocks, start, element)
+            else:  # a heading between kept text
+                belongs = (
+                    tag in HEADINGS
+                    and end < last
+                    and before[end + 1] > before[end] > 0
+                    and not blocks[start].link_chars
+                )
+            if belongs:
                 _keep(blocks[start:end])
-            elif tag == "p" and not names and start and end < last and _is_hole(blocks, start, element):
-                _keep(blocks[start:end])
-            elif tag in HEADINGS and before[start] and end < last and before[end + 1] > before[end]:
-                _keep(block for block in blocks[start:end] if not block.link_chars)
         if "note" in names and first <= start <= last + 2 and _NOTES.search(names):
             _keep(blocks[start:end])
 
