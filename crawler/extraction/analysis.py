@@ -14,6 +14,7 @@ from crawler.extraction.semantic import semantic_blocks
 from crawler.extraction.walk import Walker, walk
 
 ARTICLE_CHANCE = 0.5
+PARAGRAPH_CHARS, MIN_PARAGRAPHS = 150, 3
 MAX_SECOND_OPINION_BLOCKS = 1500  # trafilatura's cost grows faster than the page
 VOTE_WEIGHT = 0.35  # trafilatura settles what the model doubts, and overrules nothing that it is sure of
 
@@ -51,15 +52,20 @@ def _plain_scores(engine: str, page: Walker, tree: Element, url: str) -> list[fl
     return [float(all_hidden or not block.hidden) for block in page.blocks]
 
 
+def _suits_trafilatura(content: Content) -> bool:
+    """It knows articles only, and costs as much as five pages do."""
+    paragraphs = sum(len(block.text) - block.link_chars >= PARAGRAPH_CHARS for block in content.blocks)
+    is_article = content.page_types["article"] > ARTICLE_CHANCE and paragraphs >= MIN_PARAGRAPHS
+    return is_article and len(content.blocks) <= MAX_SECOND_OPINION_BLOCKS
+
+
 def _score_by_model(
     content: Content, page: Walker, declared: Declared, headline: int | None, options: ExtractionOptions
 ) -> None:
     from crawler.extraction.model.scoring import load_model  # NumPy is slow to import, and other engines do without
 
     scores, content.page_types, content.confidence = load_model(options.model).score(page, declared, headline)
-    # trafilatura knows articles only, and costs as much as five pages do.
-    suits = content.page_types["article"] > ARTICLE_CHANCE and len(page.blocks) <= MAX_SECOND_OPINION_BLOCKS
-    if suits and content.confidence < options.second_opinion_below:
+    if content.confidence < options.second_opinion_below and _suits_trafilatura(content):
         votes = trafilatura_votes(page.nodes[-1][4], content.base_url, page.blocks)
         scores = [score + VOTE_WEIGHT * (vote - score) for score, vote in zip(scores, votes, strict=True)]
         content.engine = "auto+trafilatura"

@@ -8,21 +8,18 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from crawler.extraction import context
-from crawler.extraction.content import Block
+from crawler.extraction.content import LIKELY, Block
 from crawler.extraction.context import HEADINGS
 from crawler.extraction.parsing import Element
+from crawler.extraction.plain import APPEAL, NOTES, is_plain, plain_asides, plain_content
 from crawler.extraction.walk import Node, Walker
 
-LIKELY = 0.5
 KEPT, DROPPED = 0.75, 0.1  # the scores that a rule gives
 MAIN_SHARE = 0.8  # of the kept text, held by the main container
 HIDDEN_PAGE_SHARE = 0.5  # with this much of its content hidden, a page is waiting for a script to show it
-# A page is plain if it has no more blocks than this outside its content, and no more ways of naming a container.
-PLAIN_FURNITURE, PLAIN_NAMES = 30, 20
 
 HOLE_CHARS = 80
-MAX_APPEAL_CHARS = 300
+MAX_NOTE_BLOCKS = 5
 REPEAT_CHARS = 60  # shorter blocks repeat by chance
 MAX_SEARCHED_BLOCKS = 300
 
@@ -30,37 +27,28 @@ _WHOLES = frozenset({"ul", "ol", "dl", "blockquote", "table"})
 _PARTS = frozenset({"li", "td", "th", "p", "dt", "dd", "caption", "pre", "blockquote"})
 # Platforms put nothing but the author's own text in these.
 _AUTHORS_OWN = re.compile(r"markdown-body|^body markup")
-_NOTES = re.compile(r"foot-?note|end-?note")
-_FURNITURE = re.compile(
-    r"(?<![a-z])(?:ads?|cta|nav|toc|tags|meta|menu|foot|side|top|info|date|tools|next|prev|bio)(?![a-z])|"
-    r"advert|sponsor|promo|banner|shar(?:e|ing)\b|social|related|recommend|teaser|subscri|newsletter|sign-?up|comments?\b|"
-    r"cookie|consent|breadcrumb|pagina|pager|byline|author|footer|sidebar|widget|feedback|donat|toolbar|skeleton"
-)
-_APPEAL = re.compile(
-    r"\b(?:subscribe|sign up|(?:our|the|free) newsletter|follow us|share (?:this|on)|advertisement|we use cookies|"
-    r"related (?:posts|articles|stories)|you (?:may|might) also|all rights reserved)\b",
-    re.IGNORECASE,
-)
+_SIGNPOST = re.compile(r"(?:read (?:more|next|also)|also read|related|lesen sie auch|lire aussi)\s?:", re.IGNORECASE)
 _PULL_QUOTE = re.compile(r"pull-?quote", re.IGNORECASE)
 _FOR_SOME_SCREENS = re.compile(
     r"mobile|desktop|tablet|hidden|visible|d-none|print|small|clone|duplicate", re.IGNORECASE
 )
-_NEVER_PLAIN = context.NAV | context.DIALOG | context.NOSCRIPT
 
 
 def make_coherent(page: Walker, headline: int | None) -> None:
     blocks = page.blocks
     _drop_unseen(blocks)
+    _drop(block for block in blocks if block.link_chars and _is_signpost(block))
     _keep_likeliest(blocks)
     before = [0, *accumulate([len(block.text) if block.score >= LIKELY else 0 for block in blocks])]
     needed = MAIN_SHARE * before[-1]
     holders = [node for node in page.nodes if before[node[1]] - before[node[0]] >= needed and node[2] != "p"]
     main = next((node for node in holders if node[1] - node[0] > 1), page.nodes[-1])
     _keep_structures(page, before, main)
-    if _is_plain(page, main):
-        _drop(block for block in blocks[main[1] :] if block.region in ("nav", "footer") or "©" in block.text)
-        _keep_plain_markup(page, next((node for node in holders if node[2] == "article"), main))
+    if is_plain(page, main):
+        _drop(plain_asides(page, main))
+        _keep(plain_content(page, next((node for node in holders if node[2] == "article"), main)))
         _keep([] if headline is None else [blocks[headline]])
+    _keep_called_notes(page)
     _drop_repeats(page)
 
 
@@ -82,6 +70,10 @@ def _drop_unseen(blocks: list[Block]) -> None:
     unseen = [block for block in blocks if block.hidden and block.score > DROPPED]
     if unseen and expected(unseen) < HIDDEN_PAGE_SHARE * expected(blocks):
         _drop(unseen)
+
+
+def _is_signpost(block: Block) -> bool:
+    return block.score >= LIKELY and 2 * block.link_chars > len(block.text) and bool(_SIGNPOST.match(block.text))
 
 
 def _keep_likeliest(blocks: list[Block]) -> None:
@@ -116,14 +108,14 @@ def _keep_structures(page: Walker, before: list[int], main: Node) -> None:
                 )
             if belongs:
                 _keep(blocks[start:end])
-        if "note" in names and first <= start <= last + 2 and _NOTES.search(names):
+        if "note" in names and first <= start <= last + 2 and NOTES.search(names):
             _keep(blocks[start:end])
 
 
 def _is_hole(blocks: list[Block], index: int, paragraph: Element) -> bool:
     """Prose between two kept paragraphs of the same container."""
     block, siblings = blocks[index], (paragraph.getprevious(), paragraph.getnext())
-    if len(block.text) < HOLE_CHARS or 2 * block.link_chars > len(block.text) or _APPEAL.search(block.text):
+    if len(block.text) < HOLE_CHARS or 2 * block.link_chars > len(block.text) or APPEAL.search(block.text):
         return False
     between_kept = min(blocks[index - 1].score, blocks[index + 1].score) >= LIKELY
     return between_kept and all(sibling is not None and sibling.tag == "p" for sibling in siblings)
@@ -137,65 +129,14 @@ def _is_one_piece(page: Walker, start: int, end: int, tag: str, kept: int) -> bo
     return 2 * kept >= sum(len(block.text) for block in blocks) and all(block.tag in _PARTS for block in blocks)
 
 
-def _is_plain(page: Walker, main: Node) -> bool:
-    if len(page.blocks) - (main[1] - main[0]) > PLAIN_FURNITURE:
-        return False
-    return len({node[3].rstrip("0123456789") for node in page.nodes if node[2] == "div"}) <= PLAIN_NAMES
-
-
-def _keep_plain_markup(page: Walker, main: Node) -> None:
-    """On a plain page, whatever stands in the content's own container is content, unless it shows that it is not."""
+def _keep_called_notes(page: Walker) -> None:
+    """A footnote goes with the text that calls it, wherever the page puts it."""
     blocks = page.blocks
-    start, end = main[0], main[1]
-    if main is page.nodes[-1]:  # with no container of its own, content has only its first and last blocks for bounds
-        kept = [index for index, block in enumerate(blocks) if block.score >= LIKELY]
-        start, end = kept[0], kept[-1] + 1
-        while end < len(blocks) and blocks[end].region == "body" and not _may_be_footer(blocks[end]):
-            end += 1
-    left_to_model = bytearray(len(blocks))
-    doubted_before = [0, *accumulate([block.score < LIKELY for block in blocks])]
-    for node in page.nodes:
-        first, last = node[0], node[1]
-        if doubted_before[last] == doubted_before[first]:
-            continue
-        if main[0] <= first and last <= main[1] and last - first < main[1] - main[0] and _is_furniture(page, node):
-            left_to_model[first:last] = b"\1" * (last - first)
-    plain = (index for index in range(start, end) if not left_to_model[index])
-    _keep(blocks[index] for index in plain if not page.places[index][0] & _NEVER_PLAIN)
-
-
-def _may_be_footer(block: Block) -> bool:
-    return block.tag == "div" or 2 * block.link_chars > len(block.text) or "©" in block.text
-
-
-def _is_furniture(page: Walker, node: Node) -> bool:
-    start, end, tag, names, element = node
-    if _NOTES.search(f"{names} {element.get('role')}"):
-        return False
-    if tag in ("form", "footer") or (tag == "button" and element.get("aria-expanded") is None):
-        return page.blocks[start].tag not in HEADINGS
-    if tag == "aside":
-        return not re.search(r"note|callout|admonition|warning|tip", f"{names} {element.get('role')}")
-    blocks = page.blocks[start:end]
-    size = sum(len(block.text) for block in blocks)
-    if tag in HEADINGS or tag in ("pre", "li", "td", "th", "tr"):
-        return False
-    if tag not in _WHOLES and size < MAX_APPEAL_CHARS and any(_APPEAL.search(block.text) for block in blocks):
-        return True
-    if blocks[0].tag in HEADINGS and end - start <= 3 and tag in ("article", "div") and _leads_away(page, start):
-        return True  # a teaser
-    if not names:
-        return False
-    is_structure = tag == "table" or any(block.tag in ("td", "th") for block in blocks)
-    mostly_links = 2 * sum(block.link_chars for block in blocks) > size and not is_structure
-    has_controls = page.places[end - 1][3] > page.places[start][3] and tag in ("div", "section")
-    return (mostly_links and _leads_away(page, end - 1)) or has_controls or bool(_FURNITURE.search(names.lower()))
-
-
-def _leads_away(page: Walker, index: int) -> bool:
-    """Whether the block has a link to another page."""
-    links = page.links[page.places[index - 1][1] if index else 0 : page.places[index][1]]
-    return any(link.href[:1] != "#" for link in links)
+    called = {name for index, name in page.note_calls if index < len(blocks) and blocks[index].score >= LIKELY}
+    if called:
+        for start, end, _, names, _ in page.nodes:
+            if end - start <= MAX_NOTE_BLOCKS and not called.isdisjoint(names.split()):
+                _keep(blocks[start:end])
 
 
 def _drop_repeats(page: Walker) -> None:

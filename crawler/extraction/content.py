@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 Region = Literal["body", "nav", "header", "footer", "aside", "form"]
+LIKELY = 0.5  # a block with this score is more likely content than not
 
 # A container that Markdown shows: (tag, index of the enclosing frame or -1, detail). Frames are in page order.
 # The detail is (start, step) of an `ol`, the value of an `li`, (rowspan, colspan) of a cell, and for a `table` the

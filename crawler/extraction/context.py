@@ -59,11 +59,11 @@ def attribute_flags(element: Element) -> int:
     if get("hidden") is not None:
         flags |= HIDDEN
     if flags & HIDDEN or _INVISIBLE.search(get("style", "")):
-        flags |= COLLAPSED if not flags & DIALOG and _can_open(element) else UNSEEN
+        flags |= COLLAPSED if not flags & DIALOG and can_open(element) else UNSEEN
     return flags
 
 
-def _can_open(element: Element) -> bool:
+def can_open(element: Element) -> bool:
     get = element.get
     if get("hidden") == "until-found" or get("role") in ("tabpanel", "region") or _STREAMED_ID.fullmatch(get("id", "")):
         return True

@@ -11,7 +11,7 @@ class ExtractionOptions:
     engine: Engine = "auto"
     model: str = ""  # a file that `python -m training` wrote; empty for the packaged model
     keep_score: float = 0.5
-    second_opinion_below: float = 0.7
+    second_opinion_below: float = 0.5
 
     max_nesting: int = 2048
     max_elements: int = 1_000_000

@@ -31,7 +31,7 @@ SPAN_KINDS = {
     **dict.fromkeys(("code", "kbd", "samp", "tt"), marks.CODE),
 }
 SPAN_MARKS = {tag: marks.mark(kind) for tag, kind in SPAN_KINDS.items()}
-_DRAWN_BLOCK = re.compile(r"display\s*:\s*(?:block|flex|grid)")
+_DRAWN_BLOCK = re.compile(r"display\s*:\s*block")
 MAX_UNSEEN_CHARS = 200  # text for screen readers that is longer is more than a label
 MAX_MARK_NESTING = 8
 MAX_LINK_TEXT_CHARS = 500
@@ -60,6 +60,7 @@ class PhrasingWalker:
         self.images = self.controls = 0
         self.lead_class = ""  # of the inline elements that open the block
         self.seam = -1  # where in `parts` the last inline element ended
+        self.note_calls: list[tuple[int, str]] = []  # the calling block, and the id of the note
         self.prefix = ""  # a footnote's number, which opens the next block
         self.role = "div"  # the tag of the block being read
 
@@ -119,13 +120,17 @@ class PhrasingWalker:
         if not telling:
             return False
         flags = attribute_flags(element)
-        if element.get("role") in ROLE_TAGS or (flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None):
+        role, style = element.get("role"), element.get("style", "")
+        is_box = role in ROLE_TAGS or (element.tag == "span" and _DRAWN_BLOCK.search(style))
+        if is_box or (flags & (UNSEEN | COLLAPSED) and element.find(".//p") is not None):
             self.block(element)
-        elif flags & UNSEEN or (flags & (ARIA_HIDDEN | COLLAPSED) and (self.strict or _is_icon(element))):
+        elif (
+            flags & UNSEEN
+            or role == "tooltip"
+            or (flags & (ARIA_HIDDEN | COLLAPSED) and (self.strict or _is_icon(element)))
+        ):
             self.links_only(element)
         else:
-            if _DRAWN_BLOCK.search(element.get("style", "")) and self.parts:
-                self.parts.append(" ")
             return False
         return True
 
@@ -140,7 +145,7 @@ class PhrasingWalker:
                 self.code_block(element)
             case "embed" if (replacement := embedded(element)) is not None:
                 self.children(replacement)
-            case "note":
+            case "note" if self.parts:
                 self.parts.append(" (")
                 self.children(element)
                 self.parts.append(") ")
@@ -244,6 +249,8 @@ class PhrasingWalker:
             text = collapsed(written)
         link.text = text
         if len(text) < 10 and "#" in href:
+            if start and text.strip("[]()^*†").isdigit():
+                self.note_calls.append((first_block, href.partition("#")[2]))
             if text in typography.ANCHOR_SIGNS:
                 del parts[start:]
                 return

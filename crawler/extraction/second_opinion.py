@@ -1,5 +1,7 @@
 """trafilatura's choice of content, read as a choice of our blocks so that the output has one form."""
 
+import warnings
+
 from lxml import etree
 
 from crawler.extraction.alignment import coverage
@@ -8,7 +10,8 @@ from crawler.extraction.parsing import Element
 
 
 def trafilatura_text(element: Element, url: str) -> str:
-    from trafilatura import extract  # takes longer to import than many pages take to extract
+    with warnings.catch_warnings(action="ignore"):  # its HTTP library warns of proxy support, which is never used
+        from trafilatura import extract  # takes longer to import than many pages take to extract
 
     # It edits the tree that it reads, so it gets its own.
     html = etree.tostring(element.getroottree().getroot(), method="html", encoding=str)

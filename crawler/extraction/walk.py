@@ -1,5 +1,6 @@
 """One walk over a tree, giving its blocks, links and figures, and the outline of elements that holds them."""
 
+import re
 import sys
 from typing import Any
 
@@ -36,6 +37,7 @@ SKIPPED_TAGS = (
 )  # fmt: skip
 LASTING_ROLES = HEADINGS | {"figcaption", "caption", "summary", "dt"}  # a `div` inside one of these is still that
 CALLS_PER_LEVEL = 5
+_KEEPS_LINES = re.compile(r"white-space:\s*pre-")
 _IMAGE_MARK = EDGE + marks.IMAGE
 
 # An element that holds text: (its first block, the end of its blocks, tag, class and id, element).
@@ -104,7 +106,7 @@ class Walker(PhrasingWalker):
             elif name == "id":
                 names = f"{names} {value}"
             elif name == "style":
-                telling = telling or "none" in value or "hidden" in value
+                telling = telling or "none" in value or "hidden" in value or "pre-" in value
                 if "white-space" in value and CODE_STYLE.match(value) and is_code_without_pre(element):
                     tag = "pre"
             elif name in TELLING_ATTRIBUTES:
@@ -144,11 +146,19 @@ class Walker(PhrasingWalker):
             _READERS[tag](self, element)
         elif (self.region != region or tag == "ul") and self.fold_menus and is_menu(element, tag, names, self.region):
             self.read_menu(element)
+        elif telling and not len(element) and _KEEPS_LINES.search(element.get("style", "")):
+            self.read_lines(element)
         else:
             self.children(element)
         if self.parts:
             self.flush()
         self.flags, self.region, self.frame = flags, region, frame
+
+    def read_lines(self, element: Element) -> None:
+        for line in (element.text or "").split("\n"):
+            if line.strip():
+                self.parts.append(line)
+            self.line_break(element)
 
     def read_menu(self, element: Element) -> None:
         first = len(self.links)
@@ -220,12 +230,18 @@ class Walker(PhrasingWalker):
         if len(self.blocks) > start:
             self.nodes.append((start, start + 1, "pre", element.get("class", ""), element))
 
+    def table_foot(self, element: Element) -> None:
+        if not _is_early(element):
+            self.children(element)
+
     def read_table(self, element: Element) -> None:
         if cells := numbered_code(element):
             self.read_code(element, cells)
             return
         frame, start, signs = self.frame, len(self.blocks), self.layout_signs
         self.children(element)
+        for foot in filter(_is_early, element.iterchildren("tfoot")):
+            self.children(foot)
         if self.parts:
             self.flush()
         holds_data = opens_with_headers(self.frames, frame) or (
@@ -235,6 +251,12 @@ class Walker(PhrasingWalker):
             self.frames[frame] = ("table", self.frames[frame][1], len(self.frames))
             self.data_tables.add((start, len(self.blocks)))
         self.layout_signs += 1
+
+
+def _is_early(foot: Element) -> bool:
+    """HTML 4 put a table's foot before its body."""
+    table = foot.getparent()
+    return table is not None and table.tag == "table" and foot.getnext() is not None
 
 
 _READERS = {"pre": Walker.read_code, "table": Walker.read_table, **dict.fromkeys(HEADINGS, Walker.read_heading)}
@@ -251,6 +273,7 @@ HANDLERS |= {
     "area": Walker.links_only,
     **dict.fromkeys(("span", "font", "small", "time", "u"), Walker.inline),
     "br": Walker.line_break,
+    "tfoot": Walker.table_foot,
     "hr": Walker.rule,
     "q": Walker.quotation,
     "button": Walker.button,

@@ -22,7 +22,7 @@ _CLASSES: dict[Widget, str] = {
     "note number": "footnote-number",
     "unseen": "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr",
     "formula": "katex mwe-math-element",
-    "note": "sidenote marginnote",
+    "note": "sidenote marginnote footnote-text footnote-tooltip",
     "embed": "twitter-embed mention-wrap latex-rendered digest-post-embed image-gallery-embed youtube-wrap",
 }
 _WIDGETS = {name: widget for widget, names in _CLASSES.items() for name in names.split()}

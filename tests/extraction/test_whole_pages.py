@@ -57,6 +57,11 @@ def test_any_script(page, language):
     page.of("".join(f"<p>{text}</p>" for text in prose), prose=prose)
 
 
+def test_a_note_outside_the_piece_goes_with_its_call(page):
+    body = "".join(page.paragraphs) + '<p>Forty<sup><a href="#n1">1</a></sup>.</p>'
+    assert "The minutes give 1947." in page.of(body, '{}<div><p id="n1">The minutes give 1947.</p></div>').text
+
+
 def test_a_short_note(page):
     prose = ["The orchard is shut on Saturday.", "Come on Sunday instead."]
     page.of("".join(f"<p>{text}</p>" for text in prose), prose=prose)

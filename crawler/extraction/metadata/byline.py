@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from crawler.extraction.content import LIKELY
 from crawler.extraction.parsing import Element
 from crawler.extraction.walk import Node, Walker
 
@@ -38,7 +39,7 @@ class Surroundings:
         """Likeliest first."""
         blocks = self.page.blocks
         paragraphs = (
-            index for index, block in enumerate(blocks) if block.score >= 0.5 and len(block.text) > PROSE_CHARS
+            index for index, block in enumerate(blocks) if block.score >= LIKELY and len(block.text) > PROSE_CHARS
         )
         first, second = next(paragraphs, None), next(paragraphs, len(blocks))
         anchor = first if self.headline is None else self.headline
@@ -55,7 +56,7 @@ class Surroundings:
     @cached_property
     def closing(self) -> list[Line]:
         blocks = self.page.blocks
-        last = next((index for index in reversed(range(len(blocks))) if blocks[index].score >= 0.5), len(blocks))
+        last = next((index for index in reversed(range(len(blocks))) if blocks[index].score >= LIKELY), len(blocks))
         after = range(last, min(last + 1 + AFTER_CONTENT, len(blocks)))
         return self._lines([index for index in after if blocks[index].region in ("body", "footer")])
 
@@ -85,5 +86,5 @@ class Surroundings:
     def _line(self, index: int, around: list[Node]) -> Line:
         block = self.page.blocks[index]
         names = " ".join([self.page.places[index][4], *[node[3] for node in around]])
-        is_prose = block.score >= 0.5 and (len(block.text) > PROSE_CHARS or block.tag in ("li", "td", "h2", "h3"))
+        is_prose = block.score >= LIKELY and (len(block.text) > PROSE_CHARS or block.tag in ("li", "td", "h2", "h3"))
         return Line(block.text, around[0][4] if around else None, names.lower(), is_prose)
