@@ -6,7 +6,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpus import Page, read_set
 from benchmarks.judging import INDEX_KINDS, options_by_fold, weights_file
@@ -20,7 +19,8 @@ from crawler.options import Options
 
 SETS = ("wcxb", "news", "multilingual", "pages")
 JUDGED_EARLIER = ("wall", "digest", "media")  # these never reach the model
-PENALTY = 10.0
+PENALTY = 10.0  # on the squared weights of the standardised measures
+NEWTON_STEPS = 20
 
 
 def measures_of(page: Page, options: Options) -> dict[str, float]:
@@ -32,17 +32,20 @@ def measures_of(page: Page, options: Options) -> dict[str, float]:
 
 
 def fit(examples: list[tuple[Page, dict[str, float]]]) -> str:
-    """The weights as JSON. The scaling that the penalty needs is folded into them."""
+    """Logistic regression, as JSON. The scaling that the penalty needs is folded into the weights."""
     rows = np.array([list(measures.values()) for _, measures in examples], float)
+    labels = np.array([page.kind in INDEX_KINDS for page, _ in examples], float)
     mean, spread = rows.mean(0), np.where(rows.std(0) > 0, rows.std(0), 1)
-    # Shrinking the inputs penalises the weights, whatever this release of the library calls its own parameter.
-    spread *= PENALTY**0.5
-    model = LogisticRegression(max_iter=1000).fit(
-        (rows - mean) / spread, [page.kind in INDEX_KINDS for page, _ in examples]
-    )
-    weights = model.coef_[0] / spread
+    inputs = np.column_stack([np.ones(len(rows)), (rows - mean) / spread])
+    penalty = np.diag([0.0] + [PENALTY] * len(mean))
+    fitted = np.zeros(inputs.shape[1])
+    for _ in range(NEWTON_STEPS):
+        chances = 0.5 + 0.5 * np.tanh(inputs @ fitted / 2)
+        curvature = (inputs.T * chances * (1 - chances)) @ inputs + penalty
+        fitted -= np.linalg.solve(curvature, inputs.T @ (chances - labels) + penalty @ fitted)
+    weights = fitted[1:] / spread
     named = dict(zip(examples[0][1], weights.round(3).tolist(), strict=True))
-    return json.dumps({"bias": round(float(model.intercept_[0] - weights @ mean), 3), **named}, indent=1) + "\n"
+    return json.dumps({"bias": round(float(fitted[0] - weights @ mean), 3), **named}, indent=1) + "\n"
 
 
 def main() -> None:
