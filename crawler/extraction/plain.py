@@ -14,7 +14,7 @@ from crawler.extraction.context import HEADINGS
 from crawler.extraction.walk import Node, Walker
 
 MAX_FURNITURE = 30  # blocks outside the content
-MAX_NAMES = 20  # ways of naming a `div`
+MAX_NAMES = 24  # different classes on its containers
 MAX_APPEAL_CHARS = 300
 MAX_TEASER_BLOCKS = 3
 
@@ -41,7 +41,7 @@ _NEVER_PLAIN = context.NAV | context.DIALOG | context.NOSCRIPT
 def is_plain(page: Walker, main: Node) -> bool:
     if len(page.blocks) - (main[1] - main[0]) > MAX_FURNITURE:
         return False
-    return len({node[3].rstrip("0123456789") for node in page.nodes if node[2] == "div"}) <= MAX_NAMES
+    return len({node[4].get("class") for node in page.nodes if node[3]}) <= MAX_NAMES
 
 
 def plain_content(page: Walker, main: Node) -> Iterator[Block]:

@@ -20,11 +20,11 @@ from crawler.extraction.model.tokens import Vocabulary
 from crawler.extraction.walk import Walker
 
 MODEL_FILE = "model.npz"
-# Where the model is unsure, keeping a block costs less F1 than dropping it.
-LEANING, ARTICLE_LEANING = 1.4, 0.2
+# By page type. Where the model is unsure, keeping a block mostly costs less F1 than dropping it, so its odds lean.
+LEANINGS = np.array([0.0, 1.4, 0.5, 1.4, 1.4, 1.4, 1.4], np.float32)
+DOUBTS = np.array([0.7, 0.6, 0.5, 0.85, 0.85, 0.85, 0.85])  # below this expected F1, the cut is chosen anew
 # The network is surer than it is right, so its odds are divided by these before they are taken as chances.
 SOFTENING, SOFTENING_IN_DOUBT = 1.5, 3.0
-DOUBT = 0.85  # an expected F1 below this
 VOCABULARIES = ("name_vocabulary", "word_vocabulary")
 
 
@@ -80,13 +80,13 @@ class Model:
         with _one_thread():
             odds, types = forward(self.weights, features, NumpyOperations())
         chances = np.exp(types[0] - types.max())
-        page_types = dict(zip(PAGE_TYPES, (chances / chances.sum()).tolist(), strict=True))
-        odds += LEANING * (1 - page_types["article"]) + ARTICLE_LEANING * page_types["article"]
+        chances /= chances.sum()
+        odds += (chances * LEANINGS).sum()
         sizes = features.weights[:, 0] ** 2  # in proportion to each block's characters
         confidence = _expected_f1(odds, sizes)
-        if confidence < DOUBT:
+        if confidence < (chances * DOUBTS).sum():
             odds -= min(_best_cut(odds, sizes), 0)
-        return Scored(_chance(odds).tolist(), page_types, confidence)
+        return Scored(_chance(odds).tolist(), dict(zip(PAGE_TYPES, chances.tolist(), strict=True)), confidence)
 
 
 def _expected_f1(odds: Array, sizes: Array) -> float:
