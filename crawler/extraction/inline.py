@@ -23,6 +23,8 @@ _ACTIVE_IN_TEX = re.compile(r"<(?=[^\s=])|\](?=[(\[:])")
 _BLOCK_OPENER = re.compile(r"^(?:#{1,6}(?= |$)|>|[-+](?= |$)|[-=:|][-=:| ]*$|\d{1,9}(?=[.)](?: |$)))", re.MULTILINE)
 _UNSAFE_IN_ADDRESS = re.compile(r"[\s()<>\\|`]|&(?=#?\w+;)")
 _TIDY_ADDRESS = re.compile(r"https?://[a-z0-9.-]+/[\w./%?=#+,:@-]*", re.ASCII)  # needs no resolving and no escaping
+_TIDY_PATH = re.compile(r"(?:/[\w-][\w.-]*)+/?", re.ASCII)
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?=/)")
 _SCHEME = re.compile(r"[^/?#]*:")
 _BACKTICKS = re.compile(r"`+")
 _TOUCHING_SPANS = marks.CLOSE + EDGE
@@ -74,6 +76,8 @@ def fence_for(code: str, shortest: int) -> str:
 
 
 def _destination(href: str, base_url: str) -> str | None:
+    if href[:1] == "/" and _TIDY_PATH.fullmatch(href) and (origin := _ORIGIN.match(base_url)):
+        href = origin[0] + href
     is_tidy = _TIDY_ADDRESS.fullmatch(href)
     address = unwrap(href if is_tidy else absolute(href, base_url) or "")
     if not address or identifies_reader(address):

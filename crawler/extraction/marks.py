@@ -15,6 +15,7 @@ CLOSE = f"{EDGE}{END}{EDGE}"  # ends the innermost open span
 BREAK = f"{EDGE}{LINE}{EDGE}"
 
 
+SHORT_CHARS = 40
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff]")
 
 
@@ -36,9 +37,10 @@ def image(address: str, alt: str) -> str:
 
 
 def collapsed(text: str) -> str:
-    """With single spaces between its words. Most text has them already, and checking is quicker than splitting."""
-    text = text.strip()
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    """With single spaces between its words. A long text mostly has them, and checking is quicker than splitting."""
+    if len(text) > SHORT_CHARS and "  " not in (inner := text.strip()) and inner.isprintable():
+        return inner
+    return " ".join(text.split())
 
 
 def unmarked(marked: str) -> str:

@@ -38,12 +38,7 @@ MAX_LINK_TEXT_CHARS = 500
 MAX_LEAD_CLASS_CHARS = 100
 
 
-class _Handlers(dict[Any, Callable[[Any, Element], None]]):
-    def __missing__(self, tag: Any) -> Callable[[Any, Element], None]:
-        return PhrasingWalker.unknown
-
-
-HANDLERS = _Handlers()  # by tag; `walk` fills it
+HANDLERS: dict[Any, Callable[[Any, Element], None]] = {}  # by tag; `walk` fills it
 
 
 class PhrasingWalker:
@@ -81,7 +76,7 @@ class PhrasingWalker:
         if not len(element):  # asking is cheaper than making an iterator
             return
         for child in element[:]:
-            HANDLERS[child.tag](self, child)
+            HANDLERS.get(child.tag, PhrasingWalker.unknown)(self, child)
             text = child.tail
             if text and (parts or not text.isspace()):
                 parts.append(text)

@@ -41,7 +41,17 @@ _NEVER_PLAIN = context.NAV | context.DIALOG | context.NOSCRIPT
 def is_plain(page: Walker, main: Node) -> bool:
     if len(page.blocks) - (main[1] - main[0]) > MAX_FURNITURE:
         return False
-    return len({node[4].get("class") for node in page.nodes if node[3]}) <= MAX_NAMES
+    return _has_few_classes(page)
+
+
+def _has_few_classes(page: Walker) -> bool:
+    classes = set()
+    for _, _, _, names, element in page.nodes:
+        if names:
+            classes.add(element.get("class"))
+            if len(classes) > MAX_NAMES:
+                return False
+    return True
 
 
 def plain_content(page: Walker, main: Node) -> Iterator[Block]:

@@ -99,7 +99,8 @@ class Walker(PhrasingWalker):
         names, telling = "", False
         for name, value in element.items():
             if name == "class":
-                if not WIDGET_CLASSES.isdisjoint(value.split()) and self.widget(element):
+                is_widget = not WIDGET_CLASSES.isdisjoint(value.split()) if " " in value else value in WIDGET_CLASSES
+                if is_widget and self.widget(element):
                     self.rule(element)
                     return
                 names = f"{names} {value}" if names else value
@@ -119,10 +120,13 @@ class Walker(PhrasingWalker):
             self.role = tag
         if telling or tag in _TAGS_WITH_CONTEXT:
             self.read_in_context(element, tag, names, telling)
-        else:
+        elif len(element):
             self.children(element)
             if parts:
                 self.flush()
+        elif text := element.text:
+            parts.append(text)
+            self.flush()
         self.role = role
         end = len(blocks)
         if end > start:

@@ -110,7 +110,7 @@ def _last_resorts(declared: Declared, near: Surroundings) -> Iterator[str]:
         yield "-".join(found.groups())
     yield from (clean(item.get("datePublished")) for item in declared.json_ld if not is_type(item, "Review", "Comment"))
     yield from _shown(near.closing, revised=False)
-    for script in near.tree.iter("script"):
+    for script in declared.scripts:
         if "datePublished" in (source := script.text or "") and (found := _IN_SCRIPT.search(source)):
             yield found[1]
     # A page that shows only when it was last revised has no other date.

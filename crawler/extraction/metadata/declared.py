@@ -22,6 +22,7 @@ class Declared:
     canonical: str | None = None
     meta: dict[str, str] = field(default_factory=dict)
     json_ld: list[dict[str, Any]] = field(default_factory=list)
+    scripts: list[Element] = field(default_factory=list)
     cited_authors: list[str] = field(default_factory=list)  # papers give one meta tag to each
 
 
@@ -40,6 +41,7 @@ def read_declared(tree: Element, url: str) -> Declared:
         elif tag == "script":
             if "ld+json" in get("type", ""):
                 declared.json_ld += _objects(element.text or "")
+            declared.scripts.append(element)
         elif tag == "link":
             if canonical is None and get("rel", "").strip().lower() == "canonical":
                 canonical = get("href")

@@ -87,7 +87,7 @@ def features_of(
     name_rows, name_ids, openings = page_rows(page, declared, outline)
     numbers, amounts, is_heading = _block_numbers(page, declared, headline, openings, name_ids[:size], outline)
     places = np.arange(size)
-    neighbours = (places + _NEIGHBOUR_STEPS).clip(0, size - 1)
+    neighbours = np.minimum(np.maximum(places + _NEIGHBOUR_STEPS, 0), size - 1)
     np.maximum.accumulate(places * is_heading, out=neighbours[2])
     # At one block, leave groups (inner first) before entering others (outer first).
     order = np.arange(groups)
@@ -223,8 +223,11 @@ def _in_summary(texts: Sequence[str], declared: Declared) -> Array:
 
 def _links_within_page(page: Walker, links_so_far: Array, links_since: Array) -> Array:
     """Whether the block's last link leads to a place on the page, as those of a table of contents do."""
-    local = np.array([False] + [link.href[:1] == "#" for link in page.links])
-    return local[links_so_far] & (links_since > 0)
+    links = page.links
+    linked = links_since.nonzero()[0]
+    local = np.zeros(len(links_since), bool)
+    local[linked] = [links[last - 1].href[:1] == "#" for last in links_so_far[linked].tolist()]
+    return local
 
 
 def _group_numbers(outline: Outline, amounts: Array, name_ids: Array) -> Array:

@@ -28,7 +28,9 @@ def forward(weights: Mapping[str, Any], page: Features, do: Operations) -> tuple
     """The log-odds that each block is content, and the logits of each page's type."""
 
     def layer(name: str, *inputs: Any) -> Any:
-        return (do.join(list(inputs)) if len(inputs) > 1 else inputs[0]) @ weights[name] + weights[name + "_bias"]
+        rows = (do.join(list(inputs)) if len(inputs) > 1 else inputs[0]) @ weights[name]
+        rows += weights[name + "_bias"]
+        return rows
 
     take = do.take
     names = do.bag(weights["names"], page.names)

@@ -25,6 +25,7 @@ LEANINGS = np.array([0.0, 1.4, 0.5, 1.4, 1.4, 1.4, 1.4], np.float32)
 DOUBTS = np.array([0.7, 0.6, 0.5, 0.85, 0.85, 0.85, 0.85])  # below this expected F1, the cut is chosen anew
 # The network is surer than it is right, so its odds are divided by these before they are taken as chances.
 SOFTENING, SOFTENING_IN_DOUBT = 1.5, 3.0
+_ZERO = np.zeros((), np.float32)
 VOCABULARIES = ("name_vocabulary", "word_vocabulary")
 
 
@@ -53,7 +54,7 @@ class NumpyOperations:
         return sums
 
     def activate(self, rows: Array) -> Array:
-        return np.maximum(rows, 0, out=rows)
+        return np.maximum(rows, _ZERO, out=rows)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ page's tokens without making a Python object of any.
 """
 
 import string
-from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -84,11 +83,8 @@ def page_names(declared: Declared) -> list[str]:
     types = {str(kind) for item in declared.json_ld for kind in listed(item.get("@type"))}
     meta = declared.meta
     kinds = [meta.get("og:type", ""), *sorted(types), meta.get("generator", "")[:20]]
-    try:
-        address = urlsplit(declared.base_url)
-    except ValueError:
-        address = urlsplit("")
-    folders = [folder[:24] for folder in address.path.split("/") if folder]
-    place = f"{address.netloc.partition('.')[0]} {' '.join(folders[:3]) or 'homepage'}"
+    host, *path = declared.base_url.partition("#")[0].partition("?")[0].partition("//")[2].split("/")
+    folders = [folder[:24] for folder in path if folder]
+    place = f"{host.partition('.')[0]} {' '.join(folders[:3]) or 'homepage'}"
     dated = "<dated " if "article:published_time" in meta else ""
     return [(dated + " ".join(kinds)).replace("\0", ""), place.replace("\0", "")]
