@@ -10,7 +10,7 @@ from crawler.extraction.walk import Node, Walker
 MAX_LABEL_CHARS = 60
 PARAGRAPH_BYTES = 80  # in UTF-8, so that scripts which say more in fewer characters count alike
 MAX_PARAGRAPH_LINK_SHARE = 0.5
-MANY_PIECES = ("forum", "listing", "collection")  # page types of which a small part is rightly kept
+MANY_PIECES = ("forum", "listing", "collection", "product")  # page types of which a small part is rightly kept
 
 
 def _visible_sizes(blocks: list[Block]) -> list[int]:

@@ -6,12 +6,11 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from crawler.extraction.options import ExtractionOptions
+from crawler.extraction.options import PARSER_MAX_NESTING, ExtractionOptions
 from crawler.refusals import Refused
 
 Element: TypeAlias = etree._Element
 
-PARSER_MAX_NESTING = 2048  # libxml2 stops here
 HEAD_TAGS = frozenset({"title", "meta", "link", "base", "script", "style", "noscript", "template"})
 _START_TAG = re.compile(r"<[a-zA-Z]")
 _LINK_TAG = re.compile(r"<[aA]\s")
@@ -50,7 +49,7 @@ def _parse(html: str, options: ExtractionOptions) -> Element:
     root: Element | None = etree.fromstring(html.removeprefix("\ufeff").encode("utf-8", "replace"), parser)
     if root is None:
         return etree.Element("html")
-    limit = min(options.max_nesting, PARSER_MAX_NESTING)
+    limit = options.max_nesting
     stopped = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals())
     if stopped or (limit < PARSER_MAX_NESTING and _is_deeper(root, limit)):
         raise _too_large("levels of nesting", limit, "WINNOW_MAX_NESTING")

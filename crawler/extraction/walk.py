@@ -20,7 +20,8 @@ from crawler.extraction.frames import FRAME_TAGS, are_short_cells, frame_detail,
 from crawler.extraction.images import image_mark
 from crawler.extraction.marks import EDGE, collapsed, plain
 from crawler.extraction.menus import is_menu
-from crawler.extraction.parsing import PARSER_MAX_NESTING, Element
+from crawler.extraction.options import PARSER_MAX_NESTING
+from crawler.extraction.parsing import Element
 from crawler.extraction.phrasing import HANDLERS, SPAN_KINDS, PhrasingWalker
 from crawler.extraction.typography import FIRST_IDEOGRAPH, ZERO_WIDTH, unwrapped
 from crawler.extraction.widgets import WIDGET_CLASSES

@@ -45,7 +45,6 @@ def test_it_grows_a_sliver_and_records_its_figures():
 
 
 def test_a_page_builder_page_comes_out_whole():
-    """Here the real model is misled: the builder calls every section a comment."""
     parts = sections().replace('class="module"', 'class="comment sidebar-widget related"')
     found = extract(
         built(f'{LEAD}<div id="comments"><h3>Comments</h3>{parts}</div>'), "https://example.org/2024/05/survey"
@@ -88,7 +87,7 @@ def test_the_flat_twin_does_not_fire_it():
     assert chosen(f"<body>{LEAD}{sections()}")[1] is None
 
 
-@pytest.mark.parametrize("page_type", ["listing", "collection", "forum"])
+@pytest.mark.parametrize("page_type", ["listing", "collection", "forum", "product"])
 def test_pages_of_many_pieces_do_not_fire_it(page_type):
     assert chosen(built(LEAD + sections()), page_type=page_type)[1] is None
 

@@ -1,6 +1,7 @@
 import pytest
 
 from crawler import extract
+from crawler.errors import InputError
 from crawler.extraction.options import ExtractionOptions
 from crawler.extraction.parsing import parse_html
 from crawler.refusals import Refused
@@ -52,6 +53,12 @@ def test_nesting_that_the_parser_would_cut_is_refused():
 )
 def test_the_deepest_allowed_nesting_loses_nothing(unit):
     assert "word" in extract(unit * (2000 // unit.count("<")) + "word").markdown
+
+
+@pytest.mark.parametrize(("field", "value"), [("max_nesting", 5000), ("model", "missing.npz")])
+def test_a_setting_that_cannot_work_is_an_error(field, value):
+    with pytest.raises(InputError, match=f"WINNOW_{field.upper()}"):
+        ExtractionOptions(**{field: value})
 
 
 def test_spans_cannot_inflate_a_table():
