@@ -65,7 +65,7 @@ class Command(crawl.Command):
         return run
 
     def crawl(self, run: Run) -> None:
-        from crawler.workers import collect_garbage_seldom
+        from crawler.worker_process import collect_garbage_seldom
 
         collect_garbage_seldom()
         super()._run_crawler(run.summary.spider, argparse.Namespace(spargs={"run": run}))

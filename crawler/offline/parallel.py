@@ -42,7 +42,7 @@ def in_workers(
         try:
             for batch in _batches(pages):
                 pending.append(asyncio.create_task(_results(workers, work, batch, options)))
-                await drain(BATCHES_PER_WORKER * len(workers.all))
+                await drain(BATCHES_PER_WORKER * workers.count)
             await drain(0)
         finally:
             for task in pending:
