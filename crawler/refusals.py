@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 HINTS = {
     "digest": "Capture the entries you want with pick=1,3 or pick=all.",
-    "index": "Use the site spider to capture the pages it lists.",
+    "index": "The site spider captures the pages that it lists.",
     "media": "Capture a transcript or an article about it instead.",
     "js_wall": "Save the page from a browser and run winnow extract on the file.",
     "login_wall": "Give your own cookies in WINNOW_HOST_HEADERS, or save the page and run winnow extract on it.",

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 
@@ -29,7 +30,8 @@ WAKE_INTERVAL = 0.2
 
 @dataclass(slots=True)
 class Host:
-    transfers: asyncio.Semaphore
+    free_transfers: int
+    freed: asyncio.Event = field(default_factory=asyncio.Event)
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     ready_at: float = 0.0
     strikes: int = 0
@@ -46,12 +48,15 @@ class PacingMiddleware(RunMiddleware):
 
     async def process_request(self, request: Request) -> None:
         host = self._host(request)
-        await host.transfers.acquire()
-        self.under_way[request] = host
         async with host.turn:
             while self.crawler.engine.running:
+                if not host.free_transfers:
+                    await _until_freed(host)
+                    continue
                 wait = self.take_turn(request, host)
                 if wait <= 0:
+                    host.free_transfers -= 1
+                    self.under_way[request] = host
                     return
                 if wait > max(self.run.crawling.max_wait, request.meta.get("source_delay", 0)):
                     detail = f"The host is limiting requests for another {wait:.0f} s, longer than WINNOW_MAX_WAIT."
@@ -86,13 +91,14 @@ class PacingMiddleware(RunMiddleware):
 
     def _finish(self, request: Request) -> Host | None:
         if host := self.under_way.pop(request, None):
-            host.transfers.release()
+            host.free_transfers += 1
+            host.freed.set()
         return host
 
     def _host(self, request: Request) -> Host:
         name = urlparse_cached(request).netloc
         if name not in self.hosts:
-            self.hosts[name] = Host(asyncio.Semaphore(_concurrency(self.crawler, request)))
+            self.hosts[name] = Host(_concurrency(self.crawler, request))
         return self.hosts[name]
 
 
@@ -111,6 +117,14 @@ class FreeHostQueue(DownloaderAwarePriorityQueue):
                     queue.close()
                 return request
         return None
+
+
+async def _until_freed(host: Host) -> None:
+    """Or a moment has passed: downloads that a fast stop cancels never come back through here."""
+    host.freed.clear()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(WAKE_INTERVAL):
+            await host.freed.wait()
 
 
 def _own_pause(host: Host, response: Response) -> float:

@@ -133,6 +133,15 @@ def test_an_unwritable_feed_fails_and_the_next_feed_gets_its_records(site, winno
     assert sorted(record["url"] for record in read_lines(winnow.folder / "out.jsonl")) == sorted(map(site.url, paths))
 
 
+def test_a_failure_ends_the_run_while_requests_wait_for_a_slow_host(site, winnow):
+    for path in section(site, 30)[1:]:
+        site[path] = lambda hit: time.sleep(3) or article("slow")
+    site["/blog/post-0"] = lambda hit: time.sleep(0.5) or article("quick")
+    if not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    assert "cannot write the feed" in winnow.crawl("site", "-o", "/dev/full:jsonl", url=site.url("/blog/"), code=1).err
+
+
 def test_a_run_that_could_fetch_nothing_fails(site, winnow):
     assert "connection was refused" in winnow.capture("http://127.0.0.1:1/", code=1).err
     site["/down"] = Reply("", 503)

@@ -105,7 +105,7 @@ def test_only_a_redeploy_changes_behaviour(node, site):
     recipe = f'[[recipe]]\nhost = "127.0.0.1:{site.port}"\nremove = [".tide"]\n'
     (node.checkout / "crawler" / "recipes.toml").write_text(recipe)
     # The worker processes must run the egg's code too.
-    with (node.checkout / "crawler" / "workers.py").open("a") as file:
+    with (node.checkout / "crawler" / "worker_process.py").open("a") as file:
         file.write("\nimport multiprocessing.process as p, os, pathlib\n")
         file.write("pathlib.Path(os.environ['WINNOW_DIR'], p.current_process().name).write_text(__file__)\n")
     node.data.mkdir(exist_ok=True)
