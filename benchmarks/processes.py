@@ -23,9 +23,8 @@ class Cost:
 
 def cost_of(*words: object, folder: Path, stdin: Path | None = None) -> Cost:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WINNOW_")}
-    # An installed package has its bytecode, so every command gets a cache for it.
+    # An installed package has its bytecode, so the checkout may keep its own.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    environment.setdefault("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
     with (stdin or Path(os.devnull)).open("rb") as source, (folder / "command.log").open("w+b") as log:
         began = time.perf_counter()
         process = subprocess.Popen(
