@@ -20,6 +20,7 @@ class Access:
         self.named = {host.lower().strip("[]") for host in options.private_hosts}
         self.headers: dict[str, dict[str, str]] = {}  # by `host`, `host:port`, origin or the API's base
         self.origins: set[str] = set()
+        self.feeds: dict[str, str] = {}  # the whole address of each feed, by the one that is shown
         for name in ("github_raw_url", "github_api_url", "substack_url"):
             self._name_setting(f"WINNOW_{name.upper()}", getattr(options, name))
         for mirror in options.substack_mirrors.values():

@@ -32,6 +32,7 @@ class Candidate:
     page: ParsedPage | None = None  # None if the stages have nothing to read
     status: int | None = None
     redirects: list[str] = field(default_factory=list)  # the addresses that led here
+    has_moved: bool = False  # all of those redirects were permanent
     claimed_url: str | None = None  # rel=canonical
     fetched_at: str = field(default_factory=now)
     raw: dict[str, Any] | None = None  # its place in the archive

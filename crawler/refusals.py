@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 HINTS = {
-    "digest": "Capture the entries you want with pick=1,3 or pick=all.",
+    "digest": "Capture the entries you want with -a pick=1,3 or pick=all (--pick for winnow capture).",
     "index": "The site spider captures the pages that it lists.",
     "media": "Capture a transcript or an article about it instead.",
     "js_wall": "Save the page from a browser and run winnow extract on the file.",
@@ -25,7 +25,7 @@ HINTS = {
     "excluded_archetype": "Add the archetype to WINNOW_KEEP_ARCHETYPES.",
     "duplicate": "Use the record that it repeats.",
     "off_scope": "It redirects out of the section. Capture its target by itself.",
-    "trap": "If these pages are wanted, raise WINNOW_SITE_PATIENCE.",
+    "trap": "If such pages are wanted, raise the setting that the detail names.",
     "dropped": "A pipeline of your own dropped it; see the detail.",
     "not_a_list": "Use the capture spider to keep it as one record.",
     "not_a_substack": "Use the site spider, or map the host in WINNOW_SUBSTACK_MIRRORS.",

@@ -65,10 +65,13 @@ class Summary:
         for reason, count in self.refused.most_common():
             first = self.first_refusals[reason]
             such_as = "such as " if count > 1 else ""
-            lines += [f"  {count} {reason}: {such_as}{first['url']}", f"      {first['detail']} {first['hint']}"]
+            lines += [
+                f"  {count} {reason}: {such_as}{first['url']}",
+                *(f"      {first[part]}" for part in ("detail", "hint")),
+            ]
         lines += _capped(self.notes)
         lines += [f"{kind.capitalize()}: {path}" for kind, path in self.files.items() if kind in ("records", "refused")]
-        resent = f" (with {self.resent} records that an earlier feed missed)" if self.resent else ""
+        resent = f" (records that an earlier feed missed: {self.resent})" if self.resent else ""
         lines += [f"Feed: {feed}{resent}" for feed in self.feeds]
         if self.status == "interrupted":
             lines.append("Interrupted. Run the same command again to finish.")

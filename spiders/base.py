@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from crawler.addresses.canonical import clean, without_passwords
+from crawler.addresses.canonical import clean, without_keys, without_passwords
 from crawler.addresses.github import repo_root
 from crawler.errors import InputError, WinnowError
 from crawler.extensions.progress import candidate_settled
@@ -98,7 +98,8 @@ class WinnowSpider(Spider):
     async def parse_page(self, response: Response, page: AnyPage) -> Requests:
         visit = self._answered(response)
         page.fetched.as_list = "as_list" in visit.notes
-        redirects = [stored_address(url) for url in response.meta.get("redirect_urls", ())]
+        hops = zip(response.meta.get("redirect_urls", ()), response.meta.get("redirect_reasons", ()), strict=True)
+        redirects = {stored_address(url): reason in (301, 308) for url, reason in hops}
         if response.status == 304 and "remembered" in response.flags:
             page.fetched.url = ""
         async for request in self.read(visit, page.fetched, page.to_item, redirects):
@@ -128,14 +129,15 @@ class WinnowSpider(Spider):
 
     def _answered(self, response: Response) -> Visit:
         if response.status in (408, 429) or 500 <= response.status < 600:
-            self.first_failure = self.first_failure or f"{response.url} answered {response.status}."
+            self.first_failure = self.first_failure or f"{without_keys(response.url)} answered {response.status}."
         else:
             self.answered = True
         return Visit.from_json(response.meta["visit"])
 
     async def read(
-        self, visit: Visit, fetched: Fetched, parse: Callable[[], Awaitable[ParsedPage]], redirects: list[str]
+        self, visit: Visit, fetched: Fetched, parse: Callable[[], Awaitable[ParsedPage]], redirects: dict[str, bool]
     ) -> Requests:
+        """`redirects` gives each address that led here, and whether it did so for good."""
         route, memory = self.route(visit.source), self.run.memory
         digest = hashlib.sha256(fetched.body if isinstance(fetched.body, bytes) else fetched.body.encode()).hexdigest()[
             :24
@@ -150,7 +152,7 @@ class WinnowSpider(Spider):
             yield self.request(FetchPage(visit.then(notes=visit.notes | {"afresh": True})))
         else:
             candidate = Candidate.of_page(visit, fetched, await _parsed(fetched, parse))
-            candidate.redirects = redirects
+            candidate.redirects, candidate.has_moved = list(redirects), all(redirects.values())
             route.before(candidate)
             if self.run.crawling.archive and not self.run.dry_run:
                 candidate.raw = self.run.store.archive(to_warc(fetched, candidate.visit, candidate.redirects))
@@ -170,6 +172,7 @@ class WinnowSpider(Spider):
                 await self.crawler.engine.scraper.start_itemproc_async(step, response=None)
                 if self.run.store.failure:
                     return
+                self.route(step.visit.source).count(step)
                 self.crawler.signals.send_catch_log(candidate_settled, candidate=step)
             elif isinstance(step, FetchPage | FetchData):
                 yield self.request(step)
@@ -181,7 +184,7 @@ class WinnowSpider(Spider):
         if isinstance(step, Start):
             return self.act(self.route(step.visit.source).start(step.visit))
         if isinstance(step, Read):
-            return self.read(step.visit, step.fetched, partial(self.run.workers.read, step.fetched), [])
+            return self.read(step.visit, step.fetched, partial(self.run.workers.read, step.fetched), {})
         assert self.run.chooser
         self.run.store.commit()  # other runs must not wait for a person
         return self.act(step.then(parse_pick(await self.run.chooser(step.title, step.entries))))
@@ -215,6 +218,9 @@ class WinnowSpider(Spider):
             raise DontCloseSpider
 
     def closed(self, reason: str) -> None:
+        # One worker of a fleet may have met only the pages that failed.
+        for route in self.routes.values() if reason == "finished" and not self.run.fleet else ():
+            route.conclude()
         if self.first_failure and not self.answered and not self.run.summary.failed_sources:
             self.run.summary.fail(f"no address could be fetched. {self.first_failure}")
 
@@ -227,6 +233,8 @@ def seed(run: Run, kind: str, address: str, arguments: dict[str, Any]) -> Visit:
     if kind == "capture":  # kept as given, so that each outcome can be matched to the user's own list
         return Visit(Source(kind, "", arguments), url)
     url = repo_url(slug) if kind == "awesome" and (slug := repo_root(url)) else clean(url)
+    if kind == "feed":
+        run.access.feeds[without_keys(url)], url = url, without_keys(url)
     return Visit(Source(kind, url, arguments), url)
 
 

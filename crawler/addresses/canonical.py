@@ -1,5 +1,6 @@
 """One spelling for each web address."""
 
+import hashlib
 import re
 from functools import lru_cache
 
@@ -15,7 +16,8 @@ TRACKING = re.compile(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|hsa_\w+|_hs(?:enc|mi)|__hs\w+|mc_[ce]id|mkt_tok|fbclid"
     r"|[gd]clid|[gw]braid|gad_source|msclkid|yclid|twclid|ttclid|igshid|li_fat_id|srsltid|_ga|_gl|_bhlid|vero_\w+"
     r"|oly_(?:anon|enc)_id|ck_subscriber_id|ref_src|ref_url|phpsessid|jsessionid"
-    r"|isFreemail|triedRedirect|showWelcomeOnShare)(?:=|$)",
+    r"|isFreemail|triedRedirect|showWelcomeOnShare)(?:=|$)"
+    r"|(?:sid|sess(?:ion)?_?id)=[0-9a-z]{16,}$",
     re.IGNORECASE,
 )
 SUBSTACK_TRACKING = re.compile(r"(?:r|publication_id|post_id|token)=")
@@ -24,6 +26,7 @@ SUBSTACK_SHARING = re.compile(
 )
 PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)\??([^#]*)")
 PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
+FEED_KEY = re.compile(r"([?&][\w-]*(?:key|token|auth|secret|password|sig|signature)=|/private/)([^&/]+)", re.IGNORECASE)
 USER_INFO = re.compile(r"(?<=://)[^\s/?#]*@")
 
 
@@ -63,6 +66,11 @@ def resolve(href: str, base: str) -> str | None:
         return clean(href, base)
     except ValueError:
         return None
+
+
+def without_keys(url: str) -> str:
+    """A private feed's address with its key hidden. A short digest of the key keeps two such feeds apart."""
+    return FEED_KEY.sub(lambda key: f"{key[1]}hidden-{hashlib.sha256(key[2].encode()).hexdigest()[:4]}", url)
 
 
 def without_passwords(text: str) -> str:

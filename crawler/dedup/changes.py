@@ -3,33 +3,39 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
-LONGEST_STAMP = 120
-# Words that make a short line with a figure a note about the page, in a few languages.
-STAMP_WORDS = re.compile(
-    r"\b(?:updated|modified|generated|rendered|served|retrieved|refreshed|last (?:edited|built|checked)|server time"
-    r"|ago|views|visitors|aktualisiert|geändert|mis à jour|il y a|actualizado|atualizado|aggiornato|обновлено)\b|更新",
-    re.IGNORECASE,
+LONGEST_STAMPED_LINE = 200
+# A stamp is a note about the page: one of these cues, and nothing else but figures and the words of dates.
+CUES = (
+    "updated|update|modified|edited|generated|rendered|served|retrieved|refreshed|built|cached|checked|fetched|loaded"
+    "|accessed|timestamp|server|current|ago|views?|visitors?|visits|hits|reads|comments?|likes?|shares?"
+    "|aktualisiert|geändert|aufrufe|mise?|actualizado|atualizado|aggiornato|обновлено|(?:最終|最后)?更新(?:日|时间|于)?"
 )
-MOMENT = re.compile(
-    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d| UTC| GMT)?)?"
-    r"|\b\d{1,2}[./]\d{1,2}[./]\d{4}\b|\b\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m\b)?"
-    r"|\b(?:\d{1,2}(?:st|nd|rd|th)?\.? \w+|\w+\.? \d{1,2}(?:st|nd|rd|th)?),? \d{4}\b"
-    r"|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
-    r"|\b\d+ \w+ ago\b|\b[\d,.]+k? (?:views|visitors)\b|\b[\d.]+ ?(?:ms|seconds)\b|\b\d{10,13}\b",
-    re.IGNORECASE,
+DATE_WORDS = (
+    "this|the|page|post|article|site|content|document|was|is|last|latest|posted|published|on|at|in|of|as|with|and|an?"
+    "|about|just|now|few|today|yesterday|time|date|queries|[ap]m|utc|gmt|[ecmpb]e?[sd]?t|[tzkmsh]|ms|st|nd|rd|th"
+    "|(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year)s?"
+    "|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
+    "|(?:jan|ene|f[eé][bv]|m[aä]r|a[pvb]r|ma[yi]|jui?[nl]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz])\\w{0,7}"
+    "|zuletzt|am|um|uhr|vor|à|jour|le|el|de|em|il|[年月日]"
 )
-DIGIT = re.compile(r"\d")
-CLOCK = re.compile(r"\d:\d\d")
-# Image hosts sign their addresses anew on every load.
+CUE = re.compile(rf"(?<![^\W\d])(?:{CUES})(?![^\W\d])|\d:\d\d:\d\d")
+STAMP_WORD = re.compile(f"{CUES}|{DATE_WORDS}")
+WORD = re.compile(r"[^\W\d_]+")
+MAY_BE_STAMPED = re.compile(r"\d| ago\b|just now")
+PART_BREAK = re.compile(r" [·•|—–-] |(?<=[a-z])\. (?=[A-Z])| (?=by [A-Z\[])")
+# What servers make anew on every load: an image's signature, a link's token, Cloudflare's cipher of an e-mail address.
 IMAGE_QUERY = re.compile(r"(!\[[^\]\n]{0,1000}\]\([^\s)?]{1,2000})\?[^\s)]*")
+LINK_TOKEN = re.compile(r"[?&](?:\w{0,20}(?:nonce|token|csrf)|sid|sessionid|sig|signature|expires|cb|_)=[^&\s)]*")
+EMAIL_CIPHER = re.compile(r"/email-protection#\w+")
 
 
 def content_hash(record: dict[str, Any]) -> str:
     """Equal for two captures that differ only in timestamps, counters or stars."""
-    markdown = IMAGE_QUERY.sub(r"\1", record["markdown"])
-    body = "\n".join(_without_stamps(line) if len(line) <= LONGEST_STAMP else line for line in markdown.split("\n"))
+    markdown = EMAIL_CIPHER.sub("", LINK_TOKEN.sub("", IMAGE_QUERY.sub(r"\1", record["markdown"])))
+    body = "\n".join(filter(None, _steady_lines(markdown)))
     facts = [record["title"], record["fields"], record.get("description"), record.get("section")]
     # Bylines and dates flicker on many sites, so they count only where a recipe chose them.
     applied = ((record["extraction"] or {}).get("recipe") or {}).get("applied", ())
@@ -39,11 +45,19 @@ def content_hash(record: dict[str, Any]) -> str:
     return hashlib.sha256((json.dumps(facts, sort_keys=True) + body).encode(errors="replace")).hexdigest()
 
 
+def _steady_lines(markdown: str) -> Iterator[str]:
+    """The lines, without stamps. In code and tables such words are data."""
+    in_code = False
+    for line in markdown.split("\n"):
+        in_code ^= line.startswith("```")
+        yield line if in_code or line.startswith(("|", " ")) else _without_stamps(line)
+
+
 def _without_stamps(line: str) -> str:
-    if not DIGIT.search(line):
+    if len(line) > LONGEST_STAMPED_LINE or not MAY_BE_STAMPED.search(line):
         return line
-    if STAMP_WORDS.search(line):
-        return MOMENT.sub("", line)
-    if CLOCK.search(line) and not MOMENT.sub("", line).strip(" *_,"):
-        return ""
-    return line
+    return " ".join(part for part in PART_BREAK.split(line) if not _is_stamp(part.lower()))
+
+
+def _is_stamp(part: str) -> bool:
+    return all(STAMP_WORD.fullmatch(word[0]) for word in WORD.finditer(part)) and bool(CUE.search(part))

@@ -4,7 +4,7 @@ from crawler.crawl_options import CrawlOptions
 from crawler.dedup.pages import PageDeduplicator, refuse_as_copy
 from crawler.dedup.repos import known_repo
 from crawler.items import Candidate, Record
-from crawler.records import build_record, record_id, repo_id, repo_url, source_name
+from crawler.records import build_record, repo_id, repo_url, source_name
 from crawler.storage.index import Entry
 from crawler.storage.store import Store
 
@@ -26,6 +26,10 @@ class Deduplicator:
         with self.store.writing():
             if not candidate.document.refusal:
                 self._compare(candidate)
+                former = None if candidate.record else self.pages.former_self(candidate)
+                if former and former.id != candidate.stored_as:  # its new address has a record already
+                    candidate.document.refusal = None
+                    self._remove(candidate, former)
             elif candidate.status in GONE:
                 self._gone(candidate)
 
@@ -52,9 +56,8 @@ class Deduplicator:
         if repo := candidate.repo:
             self.withdraw(candidate, repo_id(repo.slug), source_name(repo_url(repo.slug)))
             return
-        for address in (candidate.document.url, *candidate.redirects):
-            entry = self.store.index.find(record_id(address))
-            if entry and entry.live and entry.address == address:
+        for address in (candidate.document.url, *(candidate.redirects if candidate.has_moved else ())):
+            if entry := self.store.index.at(address):
                 self._remove(candidate, entry)
                 return
 

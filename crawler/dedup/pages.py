@@ -1,5 +1,7 @@
 """Deduplicating pages, papers, models and datasets."""
 
+from urllib.parse import urlsplit
+
 from crawler.addresses.identifiers import identify
 from crawler.crawl_options import CrawlOptions
 from crawler.dedup.claims import believed_address
@@ -33,14 +35,31 @@ class PageDeduplicator:
                 entry = self._entry(record, address)
             elif not is_same:  # the page that claimed this address was another, and needs a record of its own
                 self.store.index.orphan(entry.address, self.store.load(entry)["via"])
-        if not (entry and entry.live) and (found := self._original(record)):
-            entry, similarity = found
-            if entry.address not in candidate.redirects:
+        if entry and entry.live:
+            # In an outage every address may answer with one notice, which must not replace every record.
+            twin = self.store.index.with_text(prepared(record["text"], record["title"]))
+            if twin and twin.id != entry.id and twin.text_digest != entry.text_digest:
+                return refuse_as_copy(self.store, candidate, twin, "Its text is now the same")
+            return entry
+        former = self.former_self(candidate)
+        if not former and (found := self._original(record)):
+            former, similarity = found
+            if former.address not in candidate.redirects:
                 sameness = "the same" if similarity == 1 else f"{similarity:.0%} the same"
-                return refuse_as_copy(self.store, candidate, entry, f"Its text is {sameness}")
-            self.store.index.alias(record["id"], entry.id)  # the page has moved, and keeps its id
-            record["id"] = entry.id
-        return entry
+                return refuse_as_copy(self.store, candidate, former, f"Its text is {sameness}")
+        if former:  # the page has moved, and keeps its id
+            self.store.index.alias(record["id"], former.id)
+            record["id"] = former.id
+        return former or entry
+
+    def former_self(self, candidate: Candidate) -> Entry | None:
+        """The record of an address that now redirects here for good. Being sent up to a home page is no move."""
+        here = urlsplit(candidate.document.url).path.rstrip("/") + "/"
+        for address in candidate.redirects if candidate.has_moved else ():
+            entry = self.store.index.at(address)
+            if entry and not urlsplit(address).path.rstrip("/").startswith(here):
+                return entry
+        return None
 
     def _entry(self, record: Record, key: str) -> Entry | None:
         entry = self.store.index.find(record_id(key))

@@ -115,11 +115,15 @@ class MendedFileStorage(FileFeedStorage):
     def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
         super().__init__(uri, feed_options=feed_options)
         options = feed_options or {}
+        self.is_one_document = options.get("format") in ("json", "xml")
         self.has_lines = options.get("format") in ("jsonlines", "jsonl", "jl") and not options.get("postprocessing")
 
     def open(self, spider: Spider) -> IO[bytes]:
-        if self.has_lines and self.write_mode == "ab" and Path(self.path).is_file():
-            _mend_last_line(Path(self.path))
+        if self.write_mode == "ab" and (path := Path(self.path)).is_file() and path.stat().st_size:
+            if self.is_one_document:
+                raise ValueError("appending would spoil it; use -O to replace it, or a .jsonl file")
+            if self.has_lines:
+                _mend_last_line(path)
         return super().open(spider)
 
     def store(self, file: IO[bytes]) -> None:

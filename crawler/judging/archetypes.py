@@ -4,6 +4,7 @@ from crawler.extraction.content import Content, Link
 from crawler.extraction.parsing import Element
 from crawler.fetched import Fetched
 from crawler.judging import genres
+from crawler.judging.blog_archives import blog_archive
 from crawler.judging.digests import digest, house_digest, periodical_cue, split_digest
 from crawler.judging.indexes import index
 from crawler.judging.judgement import Judgement
@@ -25,7 +26,7 @@ def _collection(view: View, links: list[tuple[Link, str, str]]) -> Judgement | N
 
 def _index(view: View) -> Judgement | None:
     """An index, or the few teasers that a scripted one shows without its scripts."""
-    found = index(view)
+    found = index(view) or blog_archive(view)
     if found is None:
         return None
     is_sparse = sum(len(block.text) for block in view.blocks) < 2 * view.options.max_wall_chars

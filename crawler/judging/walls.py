@@ -169,6 +169,10 @@ def _error_page(view: View) -> Judgement | None:
     if view.prose_chars < 2 * MIN_NOTE_CHARS and not _is_a_note(view):
         if view.path.endswith(("/404", "/404/", "/404.html", "/not-found")):
             return _found("not_found", "It is the site's page for missing pages", view)
+        if said := _notice(view.main, wording.OUTAGE_TEXT):
+            return _found("http_error", f'It says "{said}"', view)
+        if said := _notice(view.main, wording.NO_RESULTS_TEXT):
+            return _found("thin", f'It says "{said}"', view)
         said = _notice(view.main, wording.NOT_FOUND_TEXT)
         return _found("not_found", f'It says "{said}"', view) if said else None
     return None

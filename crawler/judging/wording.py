@@ -126,3 +126,14 @@ CONSENT_TITLE = _any(
 )
 CONSENT_TEXT = re.compile(r"cookie|consent|einwillig|zustimm|tracking|traceurs|toestemming|куки|クッキー")
 ACCEPT_TEXT = re.compile(r"accept|agree|allow all|akzept|zustimm|einverstanden|acept|aceit|accett|akkoord|принять|同意")
+OUTAGE_TEXT = _any(
+    r"(?:down|closed|offline|unavailable) (?:for|due to) (?:\w+ )?maintenance|temporarily unavailable",
+    r"(?:undergoing|performing|under) (?:\w+ ){0,2}maintenance|be back (?:online |up )?(?:soon|shortly)",
+    r"domain (?:name )?(?:is|may be) (?:for sale|parked)|domain has expired|account has been suspended",
+    r"wartungsarbeiten|en (?:cours de )?maintenance|en mantenimiento",
+)
+NO_RESULTS_TEXT = _any(
+    r"\bno (?:upcoming )?(?:events|results|posts|entries|articles) (?:\w+ )?(?:scheduled|found|match)",
+    r"nothing (?:matched|found)|keine (?:ergebnisse|veranstaltungen|termine|beiträge) gefunden",
+    r"aucun résultat|no se encontraron resultados",
+)

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
 
+from crawler.addresses.canonical import without_keys
 from crawler.middlewares.failures import Unfetched, refusal_for
 from crawler.refusals import Refusal
 from crawler.run import run_of
@@ -40,7 +41,7 @@ class RobotsMiddleware(RobotsTxtMiddleware):
         try:
             await super().process_request(request)
         except IgnoreRequest:
-            raise Unfetched(Refusal("robots", f"robots.txt bars {request.url}")) from None
+            raise Unfetched(Refusal("robots", f"robots.txt bars {without_keys(request.url)}")) from None
         host = urlparse_cached(request).netloc
         if refusal := self.unreachable.get(host):
             raise Unfetched(refusal)

@@ -40,6 +40,11 @@ class Index:
             id, fields = target, self.state.get("record", target)
         return Entry(id, *fields) if fields else None
 
+    def at(self, address: str) -> Entry | None:
+        """The live record that was fetched from this address."""
+        entry = self.find(record_id(address))
+        return entry if entry and entry.live and entry.address == address else None
+
     def alias(self, id: str, target: str) -> None:
         if id != target:
             self.state.put("alias", id, target)
@@ -76,7 +81,7 @@ class Index:
         elif live:
             for slug in filter(None, (record["slug"], (record["github"] or {}).get("renamed_from"))):
                 self.alias(repo_id(slug), id)
-        else:
+        if before and before.text_digest != digest:
             self._orphan_copies(id)
 
     def set_sources(self, entry: Entry, sources: list[str], revision: int) -> None:

@@ -10,6 +10,7 @@ from isal import igzip
 
 from crawler.fetched import Fetched
 from crawler.items import Candidate
+from crawler.records import record_id
 from crawler.refusals import Entry, Refusal
 from crawler.storage.store import Store
 from crawler.visit import Source, Visit
@@ -108,13 +109,13 @@ class Memory:
 
     def reply(self, url: str) -> tuple[dict[str, str], bytes] | None:
         """The conditions and body of a feed, sitemap or API reply, as last fetched."""
-        saved = self.store.state.get("replies", url)
+        saved = self.store.state.get("replies", record_id(url))
         return (saved[0], igzip.decompress(base64.b64decode(saved[1]))) if saved else None
 
     def save_reply(self, url: str, headers: dict[str, str], body: bytes) -> None:
         if asks := conditions(headers):
             with self.store.writing() as state:
-                state.put("replies", url, [asks, base64.b64encode(igzip.compress(body, 1)).decode()])
+                state.put("replies", record_id(url), [asks, base64.b64encode(igzip.compress(body, 1)).decode()])
 
 
 def conditions(headers: dict[str, str]) -> dict[str, str]:

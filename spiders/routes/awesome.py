@@ -10,11 +10,11 @@ from crawler.records import repo_id, repo_url, source_name
 from crawler.refusals import Refusal
 from crawler.visit import Visit
 from spiders.routes.readmes import ReadmeRoute, refused_reply
+from spiders.routes.route import UNREACHED
 from spiders.routes.steps import FetchPage, Reply, Steps
 
 BRANCH = re.compile(r"tree/([^/]+)")
 TEXT_FILE = re.compile(r"(?:blob|raw)/([^/]+)/(.+\.(?:md|markdown|rst))", re.IGNORECASE)
-UNREACHED = ("http_error", "not_found", "robots", "bot_wall", "private_address", "too_large", "unreadable")
 
 
 class AwesomeRoute(ReadmeRoute):
@@ -52,7 +52,7 @@ class AwesomeRoute(ReadmeRoute):
         # Two files of one repo are two lists, so a list is known by the address that was asked for.
         via, document = self.source.url, candidate.document
         if refusal := document.refusal:
-            if refusal.reason in UNREACHED or self.run.summary.spider == "subscriptions":
+            if refusal.reason in (*UNREACHED, "js_wall", "paywall") or self.run.summary.spider == "subscriptions":
                 self.fail(refusal)
         elif candidate.page is None:
             yield from self._unchanged_entries(via)

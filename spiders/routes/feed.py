@@ -5,10 +5,8 @@ from crawler.items import Candidate
 from crawler.refusals import Refusal
 from crawler.visit import Visit
 from spiders.routes.listings import read_feed
-from spiders.routes.route import Route
+from spiders.routes.route import PASSING, Route
 from spiders.routes.steps import FetchData, FetchPage, Reply, Steps
-
-PASSING = ("http_error", "bot_wall", "unreadable", "robots")
 
 
 class PostsRoute(Route):
@@ -43,7 +41,7 @@ class FeedRoute(PostsRoute):
     """An RSS or Atom feed. The pages that it links are captured, as its own copies are often cut short."""
 
     def start(self, visit: Visit) -> Steps:
-        yield FetchData(visit.then(step="feed"), visit.url)
+        yield FetchData(visit.then(step="feed"), self.run.access.feeds[visit.url])
 
     def on_feed(self, visit: Visit, reply: Reply) -> Steps:
         feed = None if reply.refusal else read_feed(reply.body, reply.url)

@@ -15,6 +15,9 @@ from spiders.routes.steps import Ask, FetchPage, Reply, Start, Steps
 
 # For single pages that another source leads to. It has no arguments, so they lead no further.
 ONE_HOP = Source("capture")
+# Refusals that say nothing about the page itself, and may not come again.
+PASSING = ("http_error", "bot_wall", "unreadable", "robots")
+UNREACHED = (*PASSING, "not_found", "login_wall", "consent_wall", "private_address", "too_large")
 
 
 class Route:
@@ -25,6 +28,8 @@ class Route:
         self.arguments: dict[str, Any] = source.arguments
         self.run = run
         self.met: set[str] = set()
+        self.has_kept = False
+        self.first_failure: Refusal | None = None
 
     def start(self, visit: Visit) -> Steps:
         raise NotImplementedError
@@ -79,7 +84,17 @@ class Route:
 
     def fail(self, refusal: Refusal) -> None:
         """The source as a whole could not be read."""
-        self.run.summary.failed_sources[self.source.url] = f"{refusal.reason}: {refusal.detail}"
+        self.run.summary.failed_sources.setdefault(self.source.url, f"{refusal.reason}: {refusal.detail}")
+
+    def count(self, candidate: Candidate) -> None:
+        self.has_kept |= candidate.outcome in ("new", "changed", "unchanged", "removed")
+        if (refusal := candidate.document.refusal) and refusal.reason in PASSING:
+            self.first_failure = self.first_failure or refusal
+
+    def conclude(self) -> None:
+        """A source whose listing could be read, but none of its pages, has failed too."""
+        if self.source.url and self.first_failure and not self.has_kept:
+            self.fail(self.first_failure)
 
     def give_up(self, visit: Visit, refusal: Refusal) -> Steps:
         self.fail(refusal)

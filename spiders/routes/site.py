@@ -14,13 +14,12 @@ from crawler.refusals import Refusal, Refused
 from crawler.run import Run
 from crawler.visit import Source, Visit
 from spiders.routes.listings import addresses_in_text, read_feed, sitemap_entries
-from spiders.routes.route import Route
-from spiders.routes.site_scope import Scope, is_asset, listed_posts
+from spiders.routes.route import UNREACHED, Route
+from spiders.routes.site_scope import Scope, html_twins, is_asset, listed_posts
 from spiders.routes.site_traps import Traps, looks_generated, shape
 from spiders.routes.steps import FetchData, FetchPage, Reply, Steps
 
 LISTS_POSTS = ("index", "digest", "list", "js_wall", "thin")
-UNREACHED = ("http_error", "not_found", "robots", "bot_wall", "login_wall", "private_address")
 LISTING_NAME = re.compile(r"(?P<sitemap>sitemap[^/]*\.(?:xml|txt)(?:\.gz)?)$|(?P<llms>/llms\.txt)$")
 LOGIN_PATH = re.compile(r"log-?in|sign[-_]?in|/auth\b|/sso\b", re.IGNORECASE)
 MOST_SITEMAP_LEVELS = 5
@@ -50,9 +49,12 @@ class SiteRoute(Route):
     @property
     def scope(self) -> Scope:
         if not self.known_scope:
-            saved = self.run.store.state.get("scopes", self.source.key)
-            self.known_scope = Scope(*saved) if saved else Scope.of(self.source.url)
+            self.known_scope = self._saved_scope() or Scope.of(self.source.url)
         return self.known_scope
+
+    def _saved_scope(self) -> Scope | None:
+        saved = self.run.store.state.get("scopes", self.source.key)
+        return Scope(*saved) if saved else None
 
     def start(self, visit: Visit) -> Steps:
         self.met.add(canonical(visit.url))
@@ -62,9 +64,23 @@ class SiteRoute(Route):
             yield FetchPage(visit.then(notes={"first": True}))
 
     def before(self, candidate: Candidate) -> None:
+        if "first" in candidate.visit.notes and candidate.page and candidate.page.judgement.archetype not in UNREACHED:
+            self._settle_scope(candidate)
+        if candidate.page and candidate.status == 200 and self.traps.is_filler(candidate.visit, candidate.page.content):
+            candidate.document.refusal = Refusal("thin", "But for its figures, it says the same few words as another.")
         if not self._is_wanted(candidate.visit.url) and not candidate.document.refusal:
             candidate.outcome = "expanded"
             candidate.visit = candidate.visit.then(notes=candidate.visit.notes | {"links_only": True})
+
+    def _settle_scope(self, first: Candidate) -> None:
+        if scope := Scope.of(self.source.url).after_redirect(first.document.url, self._saved_scope()):
+            self.known_scope = scope
+            with self.run.store.writing() as state:
+                state.put("scopes", self.source.key, [scope.host, scope.path])
+        else:
+            first.document.refusal = Refusal("off_scope", f"It redirects to {first.document.url}")
+            first.page = None  # nor are its links followed
+            self.fail(first.document.refusal)
 
     def _is_wanted(self, url: str) -> bool:
         return bool(self.include.search(url)) and not self.exclude.search(url)
@@ -91,11 +107,6 @@ class SiteRoute(Route):
     def _after_first(self, candidate: Candidate) -> Steps:
         landed, refusal = candidate.document.url, candidate.document.refusal
         self.first_refusal = refusal
-        if candidate.page and not (refusal and refusal.reason in UNREACHED):
-            asked = Scope(Scope.of(landed).host, Scope.of(self.source.url).path)
-            self.known_scope = asked if asked.has(landed) else Scope.of(landed)
-            with self.run.store.writing() as state:
-                state.put("scopes", self.source.key, [self.scope.host, self.scope.path])
         if self.arguments.get("depth") == 0 or (refusal and refusal.reason == "http_error" and not candidate.status):
             return
         root = urljoin(landed if self.scope.on_site(landed) else self.source.url, "/")
@@ -148,7 +159,7 @@ class SiteRoute(Route):
                 yield from self._listing(url, "feed", named=True)
 
     def _linked(self, parent: Visit, url: str, notes: dict[str, object]) -> Steps:
-        if canonical(url) in self.met or is_asset(url):
+        if canonical(url) in self.met:
             return
         series = shape(url)
         chain = parent.notes.get("chain", 0) + 1 if series == shape(parent.url) else 0
@@ -161,11 +172,10 @@ class SiteRoute(Route):
 
     def _add(self, visit: Visit) -> None:
         """A page that `include` leaves out is still read if it may lead to others."""
-        if (
-            visit.depth > self.arguments.get("depth", visit.depth)
-            or self.exclude.search(visit.url)
-            or is_asset(visit.url)
-        ):
+        if visit.depth > self.arguments.get("depth", visit.depth) or self.exclude.search(visit.url):
+            return
+        if is_asset(visit.url):
+            self.run.summary.note(f"{self.source.url}: links to images, media and archives were not requested.")
             return
         if not self._is_wanted(visit.url) and visit.notes.keys() & {"leaf", "named"}:
             return
@@ -252,8 +262,10 @@ class SiteRoute(Route):
 
     def _release(self) -> Iterator[FetchPage]:
         while self.waiting and self.kept + self.under_way < self.arguments.get("limit", float("inf")):
-            self.under_way += 1
             visit = self.waiting.popleft()
+            if not self.met.isdisjoint(html_twins(visit.url)):
+                continue
+            self.under_way += 1
             # An index gains links while its date stays the same.
             stamp = self.stamps.pop(visit.url, None)
             known = self.run.memory.recall(visit) if stamp else None

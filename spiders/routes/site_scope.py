@@ -9,12 +9,14 @@ from crawler.addresses.canonical import resolve
 from crawler.extraction.content import Content
 
 FILE_NAME = re.compile(r"/[^/]+\.(?:s?html?|php|aspx?|jsp|md|xml|txt|rss|atom|gz)$", re.IGNORECASE)
+# Not .js, .json or .map: pages about Node.js and Array.map end in those.
 ASSET = re.compile(
-    r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|css|m?js|map|json|woff2?|ttf|otf|eot|mp[34]|m4[av]|webm|mov|avi|ogg"
-    r"|wav|flac|zip|tar|gz|tgz|bz2|xz|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|whl|jar|bin|epub|docx?|xlsx?|pptx?|csv|ics"
-    r"|xml|rss|atom)$|/(?:feed|rss|atom)/?$|/_sources/|/cdn-cgi/",
+    r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|woff2?|ttf|otf|eot|mp[34]|m4[av]|webm|mov|avi|ogg|wav|flac"
+    r"|zip|tar|gz|tgz|bz2|xz|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|whl|jar|epub|ics)$|/_sources/|/cdn-cgi/"
+    r"|/llms-(?:full|ctx[\w-]*)\.txt$",
     re.IGNORECASE,
 )
+LISTING_FILE = re.compile(r"(?:\.(?:xml|gz|rss|atom)|/llms\.txt)$")
 TAXONOMY = re.compile(
     r"/(?:tags?|categor(?:y|ies)|topics?|authors?|archives?|search|page)(?:/[^/]*/?)?$", re.IGNORECASE
 )
@@ -33,12 +35,20 @@ class Scope:
         path = urlsplit(url).path
         if file := FILE_NAME.search(path):
             folder, stem = path[: file.start()], file[0].rpartition(".")[0]
-            path = (
-                folder
-                if folder or stem.lower() in ("/index", "/default") or ASSET.search(path) or stem == "/llms"
-                else stem
-            )
+            path = folder if folder or stem.lower() in ("/index", "/default") or LISTING_FILE.search(path) else stem
         return cls(site_host(url), path.rstrip("/"))
+
+    def after_redirect(self, url: str, before: "Scope | None") -> "Scope | None":
+        """The section that its first page has led to, or None if that is a way out of it.
+
+        `before` is where it led on the last run.
+        """
+        landed = Scope.of(url)
+        if (same := Scope(landed.host, self.path)).has(url):
+            landed = same
+        is_wider = landed.host == self.host and self.path.startswith(landed.path + "/")
+        has_left = before is not None and landed != before and (before == self or landed.host != before.host)
+        return None if is_wider or has_left else landed
 
     def on_site(self, url: str) -> bool:
         return site_host(url) == self.host
@@ -69,6 +79,12 @@ def site_host(url: str) -> str:
 
 def is_asset(url: str) -> bool:
     return bool(ASSET.search(urlsplit(url).path))
+
+
+def html_twins(url: str) -> list[str]:
+    """llms.txt often names a Markdown copy of each page. These are where the page itself would be."""
+    page = url.removesuffix(".md")
+    return [] if page == url else [page, f"{page}/", f"{page}.html", page.removesuffix(".html").removesuffix("index")]
 
 
 def listed_posts(content: Content, scope: Scope) -> list[str]:

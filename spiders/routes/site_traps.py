@@ -5,8 +5,11 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 from crawler.crawl_options import CrawlOptions
+from crawler.extraction.content import Content
 from crawler.items import Candidate
+from crawler.judging.view import HEADINGS
 from crawler.refusals import Refusal
+from crawler.visit import Visit
 
 WITH_DIGIT = re.compile(r"[^/]*\d[^/]*")
 # A slug with words in it is somebody's title, whatever digits it has.
@@ -15,6 +18,7 @@ DATE_AT_END = re.compile(r"\d{4}[/-]\d\d?(?:[/-]\d\d?)?/?(?:\.\w+)?$")
 REPEATING = re.compile(r"(/[^/]+(?:/[^/]+){0,3})\1\1(?:/|$)")
 BARREN_REFUSALS = ("index", "thin", "duplicate")
 MOST_SEGMENTS = 25
+LONGEST_FILLER = 200
 
 
 def shape(url: str) -> str:
@@ -50,6 +54,14 @@ class Traps:
             self.barren_in_all += 1
             leads_on = any(each != series and self._is_promising(each) for each in map(shape, new_links))
             self.barren[series] = 0 if leads_on else self.barren[series] + 1
+
+    def is_filler(self, visit: Visit, content: Content) -> bool:
+        """An empty page of a calendar or a search: a few words that another page has too, but for the figures."""
+        if not (looks_generated(visit.url) or "chain" in visit.notes) or "named" in visit.notes:
+            return False
+        own = [block for block in content.blocks if block.region == "body" and not block.link_chars]
+        words = " ".join(block.text for block in own if block.tag not in HEADINGS)
+        return 0 < len(words) < LONGEST_FILLER and not self._is_novel(f"{shape(visit.url)} {words}")
 
     def _is_novel(self, text: str) -> bool:
         known = len(self.texts)

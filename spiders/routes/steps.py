@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from crawler.addresses.canonical import without_keys
 from crawler.fetched import Fetched
 from crawler.items import Candidate
 from crawler.refusals import Entry, Refusal
@@ -69,7 +70,7 @@ class Reply:
         if fetched.status != 200:
             is_wall = "cf-mitigated" in fetched.headers
             reason = "not_found" if fetched.status in (404, 410) else "bot_wall" if is_wall else "http_error"
-            reply.refusal = Refusal(reason, f"{fetched.url} answered {fetched.status}.")
+            reply.refusal = Refusal(reason, f"{without_keys(fetched.url)} answered {fetched.status}.")
         return reply
 
     def json(self) -> Any:

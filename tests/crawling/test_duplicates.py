@@ -83,6 +83,21 @@ def test_a_moved_page_keeps_its_id_and_its_later_changes(site, winnow):
     assert (changed["id"], changed["url"], changed["change"]) == (first["id"], site.url("/new"), "changed")
 
 
+def test_a_page_that_moved_and_was_rewritten_leaves_no_stale_record(site, winnow):
+    paths = ("/one", "/two", "/three")
+    for path in paths:
+        site[path] = article(path)
+    ids = {record["url"]: record["id"] for record in winnow.capture(*map(site.url, paths)).records}
+    site["/one"], site["/one-anew"] = redirect("/one-anew"), article("rewritten")
+    site["/two"] = redirect("/three")
+    result = winnow.capture(site.url("/one"), site.url("/two"))
+    assert result.changes == {site.url("/one-anew"): "changed", site.url("/two"): "removed"}
+    assert {record["id"] for record in result.records} == {ids[site.url("/one")], ids[site.url("/two")]}
+
+    site["/three"], site["/"] = redirect("/"), article("home")
+    assert winnow.capture(site.url("/three")).changes == {site.url("/"): "new"}
+
+
 def test_other_settings_extract_known_pages_again(site, winnow):
     site["/post"] = article("settings")
     winnow.capture(site.url("/post"))

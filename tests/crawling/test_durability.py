@@ -133,6 +133,13 @@ def test_an_unwritable_feed_fails_and_the_next_feed_gets_its_records(site, winno
     assert sorted(record["url"] for record in read_lines(winnow.folder / "out.jsonl")) == sorted(map(site.url, paths))
 
 
+def test_a_json_feed_is_not_spoiled_by_appending(site, winnow):
+    site["/post"] = article("json")
+    winnow.crawl("capture", "-o", "out.json", url=site.url("/post"))
+    assert "use -O" in winnow.crawl("capture", "-o", "out.json", url=site.url("/post"), code=1).err
+    assert len(json.loads((winnow.folder / "out.json").read_bytes())) == 1
+
+
 def test_a_failure_ends_the_run_while_requests_wait_for_a_slow_host(site, winnow):
     for path in section(site, 30)[1:]:
         site[path] = lambda hit: time.sleep(3) or article("slow")

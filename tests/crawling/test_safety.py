@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from crawler.middlewares.private import is_public
 from tests.support.pages import article, rss
+from tests.support.runner import everything_written
 from tests.support.server import Reply, redirect
 
 MOCK_RESOLVER = """
@@ -33,12 +34,6 @@ def note(event, arguments):
         print("lookup", arguments[0], file=open("sockets.txt", "a"))
 sys.addaudithook(note)
 """
-
-
-def everything_written(winnow, result):
-    files = [path for path in winnow.data.rglob("*") if path.is_file()]
-    contents = [gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes() for path in files]
-    return b"".join(contents).decode("latin-1") + result.out + result.err
 
 
 def test_pages_cannot_lead_to_a_private_host_that_the_user_did_not_name(site, serve, winnow):

@@ -65,6 +65,33 @@ def test_a_sibling_path_with_the_same_beginning_is_outside(site, winnow):
     assert not site.asked("/blog-old")
 
 
+def test_pages_named_like_files_are_taken_and_images_are_not_requested(site, winnow):
+    paths = ["/docs/node.js", "/docs/package.json", "/docs/rss", "/docs/feed/"]
+    for path in paths:
+        site[path] = article(path)
+    site["/docs/"] = index(paths, '<a href="/docs/chart.png">Chart</a>')
+    result = winnow.crawl("site", url=site.url("/docs/"))
+    assert result.urls == urls(site, paths)
+    assert not site.asked("/docs/chart")
+    assert "were not requested" in result.err
+
+
+@pytest.mark.parametrize("target", ["/", "/shop/"])
+def test_a_section_that_starts_to_redirect_elsewhere_does_not_widen(site, winnow, target):
+    section(site, 4)
+    winnow.crawl("site", url=site.url("/blog/"))
+    site["/"] = index(section(site, 4, "/shop"))
+    site["/blog/"] = redirect(target, 302)
+    result = winnow.crawl("site", url=site.url("/blog/"), code=1)
+    assert (result.records, result.reasons) == ([], {site.url("/blog/"): "off_scope"})
+
+
+def test_a_section_that_lives_at_another_address_is_followed_there(site, winnow):
+    paths = section(site, 4, "/v2/docs")
+    site["/docs"] = redirect("/v2/docs/", 302)
+    assert winnow.crawl("site", url=site.url("/docs")).urls == urls(site, paths)
+
+
 def test_include_and_exclude(site, winnow):
     paths = section(site, 12)
     result = winnow.crawl("site", url=site.url("/blog/"), include=r"post-1\d*$", exclude="post-11")
@@ -196,6 +223,53 @@ def test_a_sitemap_bomb_is_refused_and_the_crawl_goes_on(site, winnow):
     result = winnow.crawl("site", url=site.url("/blog/"), WINNOW_MAX_LISTING_SIZE=1_000_000)
     assert result.reasons[site.url("/sitemap.xml")] == "too_large"
     assert result.urls == urls(site, paths)
+
+
+@pytest.mark.parametrize(
+    ("notice", "code", "most_changed"),
+    [("We are performing scheduled maintenance, and will be back soon.", 1, 0), (paragraphs("unheard of", 1)[0], 0, 1)],
+)
+def test_an_outage_that_answers_200_does_not_overwrite_the_records(site, winnow, notice, code, most_changed):
+    section(site, 5)
+    winnow.crawl("site", url=site.url("/blog/"))
+    site.pages = dict.fromkeys(site.pages, page("Harbour Notes", f"<h1>Sorry</h1><p>{notice}</p>"))
+    assert len(winnow.crawl("site", url=site.url("/blog/"), code=code).records) <= most_changed
+
+
+def test_an_archive_of_whole_posts_is_an_index(site, winnow):
+    paths = ["/2025/03/first-story/", "/2025/03/second-story/"]
+    shown = []
+    for path in paths:
+        body = "".join(f"<p>{text}</p>" for text in paragraphs(path))
+        shown.append(f'<article><h2><a href="{path}">Notes on {path}</a></h2>{body}</article>')
+        site[path] = page(f"Notes on {path}", shown[-1])
+    site["/"] = page("Home", shown[0] + '<a href="/category/news/">News</a>')
+    site["/category/news/"] = page("News", "<h1>Category: News</h1>" + "".join(shown))
+    assert winnow.crawl("site", url=site.url()).urls == urls(site, paths)
+
+
+def test_empty_calendar_pages_are_not_stored(site, winnow):
+    def month(hit):
+        number = int(hit.query["m"])
+        text = f"<h1>Month {number}</h1><p>The hall stands empty all through month {number}. Do try another one.</p>"
+        return page(f"Month {number}", f'{text}<a href="?m={number + 1}">Next</a>')
+
+    paths = section(site, 4)
+    site["/blog/"], site["/blog/hall"] = index(paths, '<a href="hall?m=1">Hall</a>'), month
+    assert len(winnow.crawl("site", url=site.url("/blog/"), WINNOW_SITE_PATIENCE=10).records) <= len(paths) + 1
+
+
+def test_markdown_twins_in_llms_txt_give_way_to_their_pages(site, winnow):
+    paths = section(site, 4)
+    site["/llms.txt"] = Reply(f"- [One]({paths[0]}.md)\n- [All](/blog/llms-full.txt)\n", type="text/plain")
+    assert winnow.crawl("site", url=site.url("/blog/")).urls == urls(site, paths)
+    assert not site.asked(f"{paths[0]}.md") + site.asked("/blog/llms-full")
+
+
+def test_a_section_whose_pages_all_fail_fails(site, winnow):
+    for path in section(site, 4):
+        site[path] = Reply("", 503)
+    assert "503" in winnow.crawl("site", url=site.url("/blog/"), code=1).err
 
 
 def test_a_section_that_does_not_exist_fails(site, winnow):

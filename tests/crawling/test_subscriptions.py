@@ -1,4 +1,5 @@
 from tests.support.pages import article, awesome, rss, section, slugs
+from tests.support.runner import everything_written
 from tests.support.server import Reply
 from tests.support.substack import Substack
 
@@ -42,8 +43,16 @@ def test_all_kinds_of_source_and_a_failing_one(serve, winnow):
 def test_a_post_that_failed_is_tried_again_after_it_has_left_the_feed(site, winnow):
     (winnow.folder / "mine.toml").write_text(f'[[feed]]\nurl = "{site.url("/rss")}"')
     site["/rss"], site["/post"] = rss([site.url("/post")]), Reply("", 503)
-    assert winnow.crawl("subscriptions", file="mine.toml").reasons == {site.url("/post"): "http_error"}
+    assert winnow.crawl("subscriptions", file="mine.toml", code=1).reasons == {site.url("/post"): "http_error"}
     site["/rss"], site["/post"] = rss([]), article("late")
     assert winnow.crawl("subscriptions", file="mine.toml").urls == [site.url("/post")]
     winnow.crawl("subscriptions", file="mine.toml")
     assert len(site.asked("/post")) == 2
+
+
+def test_a_private_feeds_key_is_used_and_never_written(site, winnow):
+    (winnow.folder / "subscriptions.toml").write_text(f'feed = "{site.url("/rss?key=hunter2")}"')
+    site["/rss?key=hunter2"], site["/post"] = rss([site.url("/post")]), article("private")
+    assert winnow.crawl("subscriptions").urls == [site.url("/post")]
+    site["/rss?key=hunter2"] = Reply("", 500)
+    assert "hunter2" not in everything_written(winnow, winnow.crawl("subscriptions", code=1))

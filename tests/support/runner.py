@@ -1,5 +1,6 @@
 """Runs Winnow's command line as a user would, and reads what it wrote."""
 
+import gzip
 import json
 import os
 import signal
@@ -119,3 +120,9 @@ class Winnow:
                 with suppress(OSError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.communicate()
+
+
+def everything_written(winnow, result):
+    files = [path for path in winnow.data.rglob("*") if path.is_file()]
+    contents = [gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes() for path in files]
+    return b"".join(contents).decode("latin-1") + result.out + result.err
