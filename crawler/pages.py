@@ -11,6 +11,7 @@ from web_poet import ItemPage
 from crawler.addresses.canonical import without_passwords
 from crawler.fetched import Fetched
 from crawler.reading import ParsedPage
+from crawler.refusals import Refusal
 from crawler.workers import Workers
 
 
@@ -22,6 +23,10 @@ class AnyPage(ItemPage[ParsedPage]):
         self.workers = workers
 
     async def to_item(self) -> ParsedPage:
+        if (status := self.fetched.status) in (404, 410):  # whatever its body says, so no worker need start for it
+            return ParsedPage.failed(
+                self.fetched.url, Refusal("not_found", f"The server answered with status {status}.")
+            )
         return await self.workers.read(self.fetched)
 
 

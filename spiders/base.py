@@ -144,7 +144,8 @@ class WinnowSpider(Spider):
         ]
         known = memory.recall(visit) if self._reuses(visit) else None
         if known and (fetched.status == 304 or (fetched.status, fetched.url, digest) == (200, known.url, known.digest)):
-            if fetched.url and (visit.stamp or fetched.status == 200):
+            is_news = visit.stamp or fetched.status == 200 or not known.is_recent(self.run.crawling.recheck_days)
+            if fetched.url and is_news:
                 memory.confirm(visit, known, fetched)
             async for request in self.act(_then_after(route, known.repeat(visit))):
                 yield request

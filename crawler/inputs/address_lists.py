@@ -15,6 +15,10 @@ DELIMITERS = "\t;,|"
 HEADER_WITHIN = 30  # rows: a title and notes may stand above it
 BOOKMARKS = re.compile(r"<!DOCTYPE NETSCAPE-Bookmark|<a\s[^<>]*href\s*=", re.IGNORECASE)
 WRITTEN_ADDRESS = re.compile(r"https?://[^\s<>\"“”]+", re.IGNORECASE)
+# Words after an address are a note, unless they end the name of a file.
+WITH_SPACES = re.compile(
+    r"https?://[^\s/]+/\S*[^\s/.](?<!\.html)(?<!\.pdf)(?: [^\s:]+)+\.(?:html?|pdf|md|txt|php)", re.IGNORECASE
+)
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"))
 
@@ -60,6 +64,8 @@ def _in_line(line: str) -> list[str]:
     line = BULLET.sub("", line.partition(" #")[0]).strip().strip("\"'<>“”")
     if is_address(line) and line.split() == [line]:
         return [line.rstrip(",;")]
+    if WITH_SPACES.fullmatch(line):
+        return [line]
     written = [address.rstrip(",;") for address in WRITTEN_ADDRESS.findall(line)]
     closed = [each[: each.rindex(")")] if each.count(")") > each.count("(") else each for each in written]
     return closed or [line]

@@ -198,6 +198,8 @@ def wall(view: View) -> Judgement | None:
     headers = view.fetched.headers
     if name := next((name for name in _CHALLENGE_HEADERS if name in headers), None):
         return Judgement("bot_wall", [f"Status {view.fetched.status} came with the challenge header {name}."])
+    if view.fetched.status == 206:
+        return Judgement("http_error", ["The server sent only a part of it (status 206)."])
     if not 200 <= view.fetched.status < 300:
         return _failed(view)
     if view.is_given:

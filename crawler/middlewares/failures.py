@@ -5,6 +5,7 @@ from scrapy.exceptions import (
     DownloadConnectionRefusedError,
     DownloadTimeoutError,
     IgnoreRequest,
+    ResponseDataLossError,
 )
 
 from crawler.refusals import Refusal
@@ -12,6 +13,7 @@ from crawler.refusals import Refusal
 CAUSES: dict[type[BaseException], str] = {
     CannotResolveHostError: "The host name does not resolve.",
     DownloadConnectionRefusedError: "The connection was refused.",
+    ResponseDataLossError: "The reply was cut short.",
     DownloadTimeoutError: "No whole reply came in time (DOWNLOAD_TIMEOUT).",
 }
 LONGEST_CAUSE = 300

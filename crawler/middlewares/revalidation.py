@@ -1,5 +1,3 @@
-import time
-
 from scrapy import Request
 from scrapy.http import Response
 
@@ -7,8 +5,6 @@ from crawler.middlewares.base import RunMiddleware
 from crawler.pages import fetched_from
 from crawler.storage.memory import VALIDATORS
 from crawler.visit import Visit
-
-DAY = 86400
 
 
 class RevalidationMiddleware(RunMiddleware):
@@ -28,8 +24,7 @@ class RevalidationMiddleware(RunMiddleware):
         elif request.meta.get("reuse") and (
             known := self.run.memory.recall(visit := Visit.from_json(request.meta["visit"]))
         ):
-            is_recent = time.time() - known.checked < self.run.crawling.recheck_days * DAY
-            if visit.stamp and visit.stamp == known.stamp and is_recent:
+            if visit.stamp and visit.stamp == known.stamp and known.is_recent(self.run.crawling.recheck_days):
                 return Response(request.url, status=304, request=request, flags=["remembered"])
             if known.url == request.url:
                 request.headers.update(known.conditions)

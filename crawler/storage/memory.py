@@ -15,8 +15,9 @@ from crawler.refusals import Entry, Refusal
 from crawler.storage.store import Store
 from crawler.visit import Source, Visit
 
-# Refusals that the same page would get again. Walls and errors pass, so those addresses are fetched afresh.
+# Refusals that the same page would get again. Walls and errors pass, so those addresses are always fetched afresh.
 LASTING = {"index", "digest", "media", "thin", "duplicate", "excluded_archetype", "unsupported_type", "scanned_pdf"}
+DAY = 86400
 VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -33,6 +34,9 @@ class Recollection:
     record: list[str] | None = None  # id and content hash
     refusal: dict[str, Any] | None = None
     about: dict[str, Any] = field(default_factory=dict)
+
+    def is_recent(self, days: float) -> bool:
+        return time.time() - self.checked < days * DAY
 
     def repeat(self, visit: Visit) -> Candidate:
         """The same outcome again."""
@@ -69,7 +73,8 @@ class Memory:
     def learn(self, candidate: Candidate, fetched: Fetched, digest: str) -> None:
         document, refusal = candidate.document, candidate.document.refusal
         entry = self.store.index.find(candidate.stored_as) if candidate.stored_as else None
-        if not (refusal.reason in LASTING if refusal else entry or candidate.outcome == "expanded"):
+        is_standing_wall = refusal and refusal.reason in ("paywall", "js_wall") and fetched.status == 200
+        if not (refusal.reason in LASTING or is_standing_wall if refusal else entry or candidate.outcome == "expanded"):
             with self.store.writing() as state:
                 state.delete(f"outcomes:{candidate.visit.source.key}", candidate.visit.url)
             return
@@ -86,8 +91,10 @@ class Memory:
         self.confirm(candidate.visit, known, fetched)
 
     def confirm(self, visit: Visit, known: Recollection, fetched: Fetched) -> None:
-        known.stamp, known.checked = visit.stamp, time.time()
-        known.conditions |= conditions(fetched.headers)
+        known.checked = time.time()
+        if not known.refusal or known.refusal["reason"] in LASTING:  # of a wall, only the same bytes are believed
+            known.stamp = visit.stamp
+            known.conditions |= conditions(fetched.headers)
         with self.store.writing() as state:
             state.put(f"outcomes:{visit.source.key}", visit.url, [getattr(known, name) for name in known.__slots__])
 

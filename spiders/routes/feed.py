@@ -10,7 +10,7 @@ from spiders.routes.steps import FetchData, FetchPage, Reply, Steps
 
 
 class PostsRoute(Route):
-    """A source that lists posts. One that fails is tried on later runs, even after it has left the listing."""
+    """A source that lists posts. Those that have left the listing are still retried, and now and then rechecked."""
 
     def post(self, visit: Visit) -> Iterator[FetchPage]:
         if self.first_meeting(visit.url):
@@ -20,12 +20,8 @@ class PostsRoute(Route):
     def after(self, candidate: Candidate) -> Steps:
         yield from super().after(candidate)
         refusal = candidate.document.refusal
-        if candidate.written and not (refusal.reason in PASSING if refusal else self.watches_kept_posts()):
+        if candidate.written and refusal and refusal.reason not in PASSING:
             self.run.memory.unlist(candidate.visit)
-
-    def watches_kept_posts(self) -> bool:
-        """Whether a post's absence from the listing is a reason to look at it again."""
-        return False
 
     def at_rest(self) -> Iterator[FetchPage]:
         if self.first_meeting("the earlier posts"):
@@ -34,7 +30,9 @@ class PostsRoute(Route):
                     yield FetchPage(visit)
 
     def is_due(self, visit: Visit) -> bool:
-        return True
+        """Whether to look at a post that this run's listing did not have."""
+        known = self.run.memory.recall(visit)
+        return not (known and known.is_recent(self.run.crawling.recheck_days))
 
 
 class FeedRoute(PostsRoute):

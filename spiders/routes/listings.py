@@ -1,5 +1,6 @@
 """Reading feeds, sitemaps and llms.txt: documents that list addresses."""
 
+import hashlib
 import re
 import time
 from collections.abc import Iterator
@@ -36,6 +37,10 @@ class Feed:
     unlinked: int = 0  # items with no web address
 
 
+def version_stamp(facts: list[Any]) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+
+
 def read_feed(body: bytes, url: str) -> Feed | None:
     """None if it is neither RSS nor Atom."""
     import feedparser
@@ -52,7 +57,9 @@ def read_feed(body: bytes, url: str) -> Feed | None:
             published = time.strftime("%Y-%m-%dT%H:%M:%SZ", moment) if moment else None
             authors = [author["name"] for author in fields.get("authors", []) if author.get("name")]
             body_html = next((content["value"] for content in fields.get("content", [])), "")
-            stamp = fields.get("updated") or fields.get("published") or "listed"
+            # RSS has no date of the last edit, but an edit often shows in the item's own text.
+            version = [fields.get(name) for name in ("updated", "published", "title", "summary")]
+            stamp = version_stamp([*version, body_html])
             feed.items.append(FeedItem(address, stamp, published, fields.get("title"), authors, body_html))
         else:
             feed.unlinked += 1

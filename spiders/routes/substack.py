@@ -1,4 +1,3 @@
-import hashlib
 import re
 from functools import partial
 from typing import Any
@@ -11,6 +10,7 @@ from crawler.items import Candidate
 from crawler.refusals import Entry, Refusal
 from crawler.visit import Visit
 from spiders.routes.feed import PostsRoute
+from spiders.routes.listings import version_stamp
 from spiders.routes.steps import Ask, FetchData, FetchPage, Reply, Steps
 from spiders.routes.substack_feed import feed_rows
 
@@ -134,7 +134,7 @@ class SubstackRoute(PostsRoute):
             return
         authors = [name for byline in row.get("publishedBylines") or [] if (name := _field(byline, "name"))]
         metadata = {"title": row.get("title"), "authors": authors, "published": row.get("post_date")}
-        stamp = hashlib.sha256(ascii([row.get(name) for name in VERSION_FIELDS]).encode()).hexdigest()[:16]
+        stamp = version_stamp([row.get(name) for name in VERSION_FIELDS])
         visit = Visit(self.source, url, via=via, stamp=stamp, notes={"metadata": metadata})
         # A preview carries no marker in the API, so the audience decides. A subscriber's cookie may open it.
         if (audience := row.get("audience") or "everyone") != "everyone" and not self.run.access.headers_for(url):
@@ -189,12 +189,9 @@ class SubstackRoute(PostsRoute):
         if candidate.visit.notes.get("asked"):
             yield from self.offer_entries(candidate)
 
-    def watches_kept_posts(self) -> bool:
-        return True
-
     def is_due(self, visit: Visit) -> bool:
         """A post that a whole listing lacks may have been deleted."""
-        return self.listed_all or self.run.memory.recall(visit) is None
+        return self.listed_all or super().is_due(visit)
 
 
 def _publication(notes: dict[str, Any]) -> str:

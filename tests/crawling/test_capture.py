@@ -44,6 +44,7 @@ def test_walls_and_failures_are_each_refused_with_their_reason(site, winnow):
         "/missing": (Reply("No such page", 404), "not_found"),
         "/photo": (Reply(b"\x89PNG\r\n\x1a\n", type="image/png"), "media"),
         "/bundle": (Reply(b"PK\x03\x04", type="application/zip"), "unsupported_type"),
+        "/part": (Reply(article("part")[:900], 206), "http_error"),
         "/empty": ("", "thin"),
     }
     for path, (reply, _) in pages.items():

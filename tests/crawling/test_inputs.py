@@ -48,6 +48,11 @@ def test_commas_inside_addresses_make_no_table(saved):
         read_addresses(saved("\n".join(addresses)))
 
 
+def test_a_space_may_be_in_an_address_or_before_a_note(saved):
+    named = "https://example.org/my notes.html"
+    assert read_addresses(saved(f"{named}\nhttps://example.org/a read later")) == [named, "https://example.org/a"]
+
+
 def test_bookmarks(saved):
     export = (
         "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n<DT><H3>Bar</H3><DL><p>"

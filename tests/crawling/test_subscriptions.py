@@ -56,3 +56,14 @@ def test_a_private_feeds_key_is_used_and_never_written(site, winnow):
     assert winnow.crawl("subscriptions").urls == [site.url("/post")]
     site["/rss?key=hunter2"] = Reply("", 500)
     assert "hunter2" not in everything_written(winnow, winnow.crawl("subscriptions", code=1))
+
+
+def test_a_feeds_edited_post_changes_and_one_that_has_left_it_is_rechecked(site, winnow):
+    (winnow.folder / "subscriptions.toml").write_text(f'feed = "{site.url("/rss")}"')
+    edited, deleted = site.url("/edited"), site.url("/deleted")
+    site["/rss"], site["/edited"], site["/deleted"] = rss([edited, deleted]), article("first"), article("deleted")
+    winnow.crawl("subscriptions")
+    site["/rss"], site["/edited"] = rss([edited], {edited: "<p>Now says more.</p>"}), article("second")
+    del site["/deleted"]
+    assert winnow.crawl("subscriptions").changes == {edited: "changed"}
+    assert winnow.crawl("subscriptions", WINNOW_RECHECK_DAYS=0).changes == {deleted: "removed"}
