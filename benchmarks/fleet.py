@@ -77,7 +77,7 @@ def measure(redis: Any, commands: list[list[str]], pages: int) -> dict[str, floa
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--corpus", type=Path, required=True, help="the folder of labelled sets")
     parser.add_argument("--set", default="wcxb")
     parser.add_argument("--pages", type=int, default=500)
     parser.add_argument("--workers", type=int, default=2)

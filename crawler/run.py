@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable
-from dataclasses import fields
+from dataclasses import asdict, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,10 +76,10 @@ class Run:
                 self.summary.note(f"There is no setting {name}; did you mean {closest}?")
 
     def _settings_digest(self) -> str:
-        """Of everything that could make the same bytes give another record."""
+        """Of everything that could make the same bytes give another record, or lead to other pages."""
         pipelines = sorted(str(name) for name, order in self.settings.getdict("ITEM_PIPELINES").items() if order)
-        likeness = self.crawling.duplicate_similarity, self.crawling.duplicate_own_words
-        parts = VERSION, self.options, likeness, pipelines, self.settings.getlist("SCRAPY_POET_DISCOVER")
+        limits = [value for name, value in asdict(self.crawling).items() if name.startswith(("duplicate_", "site_"))]
+        parts = VERSION, self.options, limits, pipelines, self.settings.getlist("SCRAPY_POET_DISCOVER")
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 

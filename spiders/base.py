@@ -139,9 +139,8 @@ class WinnowSpider(Spider):
     ) -> Requests:
         """`redirects` gives each address that led here, and whether it did so for good."""
         route, memory = self.route(visit.source), self.run.memory
-        digest = hashlib.sha256(fetched.body if isinstance(fetched.body, bytes) else fetched.body.encode()).hexdigest()[
-            :24
-        ]
+        assert isinstance(fetched.body, bytes)
+        digest = hashlib.sha256(fetched.body).hexdigest()[:24]
         known = memory.recall(visit) if self._reuses(visit) else None
         if known and (fetched.status == 304 or (fetched.status, fetched.url, digest) == (200, known.url, known.digest)):
             is_news = visit.stamp or fetched.status == 200 or not known.is_recent(self.run.crawling.recheck_days)

@@ -157,6 +157,7 @@ def test_endless_pages_that_look_like_articles_end_too(site, winnow):
     result = winnow.crawl("site", url=site.url("/notes/"), WINNOW_SITE_MAX_CHAIN=20)
     assert 20 <= len(result.records) <= 23
     assert result.reason_counts["trap"] == 1
+    assert len(winnow.crawl("site", url=site.url("/notes/"), WINNOW_SITE_MAX_CHAIN=30).records) == 10
 
 
 def test_long_pagination_is_no_trap(site, winnow):
