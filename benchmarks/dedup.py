@@ -20,6 +20,8 @@ from crawler.storage.store import Store
 from crawler.visit import Source, Visit
 
 TIMED_PAGES = 3000
+# Pages to a commit. A crawl commits twice a second; with nothing else to do, far more pages share each write.
+PACES = {"at a fast crawl's pace": 65, "in bulk": TIMED_PAGES}
 SOURCE = Source("capture")
 
 
@@ -45,18 +47,18 @@ def cost(folder: Path, sizes: list[int]) -> None:
     for size in sizes:
         with closing(Store(folder, new_run_name("fill"))) as store:
             offer(store, made_up(range(stored, size), 1))  # short texts fill the index just as long ones do
-        pages = list(made_up(range(size, stored := size + TIMED_PAGES), 15))
-        began = time.perf_counter()
-        with closing(Store(folder, new_run_name("timed"))) as store:
-            opened, cpu = time.perf_counter(), time.process_time()
-            offer(store, pages)
-        each, cpu = (
-            (spent * 1000 / TIMED_PAGES) for spent in (time.perf_counter() - opened, time.process_time() - cpu)
-        )
-        print(
-            f"{size:9} records: opens in {1000 * (opened - began):.0f} ms; {each:.2f} ms a page ({cpu:.2f} of CPU);"
-            f" state of {(folder / 'state.sqlite').stat().st_size / 1e6:.0f} MB"
-        )
+        print(f"{size} records, with a state of {(folder / 'state.sqlite').stat().st_size / 1e6:.0f} MB")
+        stored = size
+        for pace, batch in PACES.items():
+            pages = list(made_up(range(stored, stored + TIMED_PAGES), 15))
+            stored += TIMED_PAGES
+            began = time.perf_counter()
+            with closing(Store(folder, new_run_name("timed"))) as store:
+                opened = time.perf_counter()
+                for start in range(0, TIMED_PAGES, batch):
+                    offer(store, pages[start : start + batch])
+            each = 1000 * (time.perf_counter() - opened) / TIMED_PAGES
+            print(f"  {pace}: opens in {1000 * (opened - began):.0f} ms, and takes {each:.2f} ms a page")
 
 
 def edited(text: str, share: float, chance: random.Random) -> str:
