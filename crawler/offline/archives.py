@@ -113,20 +113,20 @@ def saved_page(record: ArcWarcRecord) -> Saved:
     url, context = address_of(record), context_of(record)
     visit = Visit.from_json(context["visit"]) if context else Visit(SOURCE, url)
     try:
-        origin: Fetched | Refusal = _fetched(record, url, context)
+        origin: Fetched | Refusal = _fetched(record, url)
     except Refused as refused:
         origin = refused.refusal
     return Saved(visit, origin, moment_of(record).strftime("%Y-%m-%dT%H:%M:%SZ"), context.get("redirects", []))
 
 
-def _fetched(record: ArcWarcRecord, url: str, context: dict[str, Any]) -> Fetched:
+def _fetched(record: ArcWarcRecord, url: str) -> Fetched:
     pairs = record.http_headers.headers if record.http_headers else [("content-type", record.content_type or "")]
     headers = {name.lower(): value for name, value in pairs}
     encoding = headers.get("content-encoding", "").strip().lower()
     body = _decompressed(record, encoding) if encoding in ("br", "zstd") else read_capped(record.content_stream())
     if _is_cut(record) or record.rec_headers.get_header("WARC-Truncated"):
         raise damaged("The archive holds only the start of it.")
-    return Fetched(url, body, status_of(record), headers, context.get("content_only", False))
+    return Fetched(url, body, status_of(record), headers)
 
 
 def _decompressed(record: ArcWarcRecord, encoding: str) -> bytes:

@@ -14,7 +14,7 @@ from crawler.addresses.canonical import without_passwords
 from crawler.fetched import Fetched
 from crawler.visit import Visit
 
-# Holds what a re-extraction needs and HTTP does not say: the visit, and how the body is to be read.
+# Holds what a re-extraction needs and HTTP does not say: the visit, and whether it was read as a list.
 CONTEXT_HEADER = "Winnow-Context"
 SECRET_HEADERS = re.compile(r"cookie|authorization|authentication|token|api-?key|session|secret")
 # The body is stored decoded, so these would no longer be true of it.
@@ -35,7 +35,6 @@ def to_warc(fetched: Fetched, visit: Visit, redirects: list[str]) -> bytes:
     context = {
         "visit": visit.to_json(),
         "redirects": redirects,
-        "content_only": fetched.content_only,
         "as_list": fetched.as_list,
     }
     buffer = BytesIO()

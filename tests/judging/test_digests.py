@@ -49,7 +49,7 @@ def test_structure_alone_shows_a_digest(form):
 
 def test_a_round_up_from_the_substack_api_is_a_digest():
     body = bare("Links for March", FORMS["numbered paragraphs"])
-    assert entries(judge(body, "https://notes.substack.com/p/march", content_only=True)) == EXPECTED
+    assert entries(judge(body, "https://notes.substack.com/p/march")) == EXPECTED
 
 
 @pytest.mark.parametrize(
