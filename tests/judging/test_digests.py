@@ -47,7 +47,7 @@ def test_structure_alone_shows_a_digest(form):
     assert entries(judge(post("Mambo ya leo", FORMS[form]))) == EXPECTED
 
 
-def test_a_round_up_from_the_substack_api_is_a_digest():
+def test_a_round_up_on_substack_is_a_digest():
     body = bare("Links for March", FORMS["numbered paragraphs"])
     assert entries(judge(body, "https://notes.substack.com/p/march")) == EXPECTED
 

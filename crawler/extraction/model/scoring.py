@@ -40,7 +40,8 @@ class NumpyOperations:
         return rows.take(indexes, 0)
 
     def bag(self, table: Array, ids: Array) -> Array:
-        return np.add.reduce(table.take(ids, 0), 0)
+        sums: Array = np.add.reduce(table.take(ids, 0), 0)
+        return sums
 
     def join(self, parts: list[Array]) -> Array:
         return np.concatenate(parts, 1)
@@ -103,7 +104,8 @@ def _best_cut(odds: Array, sizes: Array) -> float:
 
 
 def _chance(odds: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(odds / 2)  # type: ignore[no-any-return]
+    chances: Array = 0.5 + 0.5 * np.tanh(odds / 2)
+    return chances
 
 
 @contextmanager

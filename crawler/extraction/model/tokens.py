@@ -75,7 +75,8 @@ class Rows:
         """One column for each row, holding the ids of its first tokens."""
         places = self.firsts[:-1] + self.depths
         places[places >= self.firsts[1:]] = -1
-        return vocabulary.ids(self.keys).take(places)
+        result: Array = vocabulary.ids(self.keys).take(places)
+        return result
 
 
 def page_names(declared: Declared) -> list[str]:
