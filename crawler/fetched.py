@@ -9,5 +9,7 @@ class Fetched:
     body: bytes | str
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)  # names in lower case
+    # It has no furniture to strip: for page objects that hand over only a post's body.
+    content_only: bool = False
     # The user asked for this page's entries (the awesome spider), not for the page.
     as_list: bool = False

@@ -83,7 +83,7 @@ def to_tree(fetched: Fetched, options: Options) -> tuple[Element, bool]:
     """The page's tree, and whether it is all content, with no furniture to strip."""
     found = format_of(fetched)
     if found == "html":
-        return parse_html(_decode(fetched), options.extraction), False
+        return parse_html(_decode(fetched), options.extraction), fetched.content_only
     if not 200 <= fetched.status < 300:  # the status is the news, whatever the body is
         return parse_html("<html><body></body></html>", options.extraction), False
     described = _media_type(fetched) or "its first bytes or its name"

@@ -135,13 +135,13 @@ class View:
 
     @property
     def is_given(self) -> bool:
-        """Whether the content was handed over whole: a README, a PDF, or what a recipe selects."""
+        """Whether the content was handed over whole: a README, a PDF, a post's body, or what a recipe selects."""
         return self.content.engine == "given"
 
     @cached_property
     def has_furniture(self) -> bool:
         """Whether it is a whole web page, even if a recipe has named its content."""
-        return format_of(self.fetched) == "html"
+        return not self.fetched.content_only and format_of(self.fetched) == "html"
 
     @cached_property
     def is_readme(self) -> bool:

@@ -52,7 +52,7 @@ def test_tries_back_off(site, winnow):
 def test_a_pause_too_long_to_wait_for_leaves_the_host_alone(site, winnow):
     paths = section(site, 20)
     site[paths[0]] = Reply("", 429, headers={"Retry-After": 86400})
-    result = winnow.crawl("site", url=site.url("/blog/"), RETRY_TIMES=None, CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    result = winnow.crawl("site", url=site.url("/blog/"), RETRY_TIMES=None, CONCURRENT_REQUESTS_PER_DOMAIN=1, code=1)
     assert len(site.asked("/blog/post")) == 1
     assert result.reason_counts["http_error"] == 20
 
