@@ -84,6 +84,7 @@ class FrontierRoute(Route):
         while self.waiting and self.kept + self.under_way < self.arguments.get("limit", float("inf")):
             visit = self.waiting.popleft()
             if not self.met.isdisjoint(html_twins(visit.url)):
+                self.run.summary.note(f"{self.source.url}: Markdown copies of its pages were not requested.")
                 continue
             self.under_way += 1
             # An index gains links while its date stays the same.

@@ -263,7 +263,9 @@ def test_empty_calendar_pages_are_not_stored(site, winnow):
 def test_markdown_twins_in_llms_txt_give_way_to_their_pages(site, winnow):
     paths = section(site, 4)
     site["/llms.txt"] = Reply(f"- [One]({paths[0]}.md)\n- [All](/blog/llms-full.txt)\n", type="text/plain")
-    assert winnow.crawl("site", url=site.url("/blog/")).urls == urls(site, paths)
+    result = winnow.crawl("site", url=site.url("/blog/"))
+    assert result.urls == urls(site, paths)
+    assert "Markdown copies of its pages were not requested" in result.err
     assert not site.asked(f"{paths[0]}.md") + site.asked("/blog/llms-full")
 
 
